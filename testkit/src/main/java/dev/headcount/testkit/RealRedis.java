@@ -1,0 +1,97 @@
+package dev.headcount.testkit;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/** A real Redis or Valkey on a free loopback port, with a folder of its own. */
+public final class RealRedis implements AutoCloseable {
+  private static final Duration START_LIMIT = Duration.ofSeconds(30);
+
+  private final Process process;
+  private final Path folder;
+  private final int port;
+
+  private RealRedis(Process process, Path folder, int port) {
+    this.process = process;
+    this.folder = folder;
+    this.port = port;
+  }
+
+  /** Starts {@code redis-server} without snapshots; the options are added to its command line. */
+  public static RealRedis start(String... options) {
+    return start(Prerequisites.program("redis-server"), options);
+  }
+
+  /** Starts a program that takes {@code redis-server}'s options. */
+  public static RealRedis start(Path program, String... options) {
+    try {
+      Path folder = Files.createTempDirectory("redis");
+      Path log = folder.resolve("output.txt");
+      int port = freePort();
+      var command = new ArrayList<>(List.of(program.toString(), "--port", String.valueOf(port)));
+      command.addAll(List.of("--bind", "127.0.0.1", "--dir", folder.toString(), "--save", ""));
+      command.addAll(List.of(options));
+      Process process =
+          new ProcessBuilder(command)
+              .redirectErrorStream(true)
+              .redirectOutput(log.toFile())
+              .start();
+      var redis = new RealRedis(process, folder, port);
+      long deadline = System.nanoTime() + START_LIMIT.toNanos();
+      while (!Files.readString(log).contains("Ready to accept connections")) {
+        if (!process.isAlive() || System.nanoTime() > deadline) {
+          String output = Files.readString(log);
+          redis.close();
+          throw new IllegalStateException(program + " did not start:\n" + output);
+        }
+        LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+      }
+      return redis;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A loopback port that was free a moment ago. */
+  public static int freePort() {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public String url() {
+    return "redis://127.0.0.1:" + port;
+  }
+
+  public ProcessHandle process() {
+    return process.toHandle();
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
