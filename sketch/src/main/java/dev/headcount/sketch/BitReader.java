@@ -1,0 +1,92 @@
+package dev.headcount.sketch;
+
+/** Reads what a {@link BitWriter} wrote. Reading past the end is a damaged sketch. */
+final class BitReader {
+  private final byte[] bytes;
+
+  /** In bits from the start of the array. */
+  private final long end;
+
+  private long position;
+
+  BitReader(byte[] bytes, int from, int to) {
+    this.bytes = bytes;
+    position = 8L * from;
+    end = 8L * to;
+  }
+
+  long remainingBits() {
+    return end - position;
+  }
+
+  /** Reads 0 to 56 bits. */
+  long bits(int count) {
+    long value = peek() & ((1L << count) - 1);
+    skip(count);
+    return value;
+  }
+
+  long word() {
+    return bits(32) | bits(32) << 32;
+  }
+
+  /** Reads a varint, which the format allows to be at most {@code max}. */
+  int varint(int max) {
+    long value = 0;
+    for (int shift = 0; shift < Integer.SIZE; shift += 7) {
+      long group = bits(8);
+      value |= (group & 0x7f) << shift;
+      if (group < 0x80) {
+        return atMost(value, max);
+      }
+    }
+    throw SketchFormatException.damaged("a number is too long");
+  }
+
+  /** Reads a Rice code, which the format allows to be at most {@code max}. */
+  int rice(int lowBits, int max) {
+    long zeros = 0;
+    int run;
+    while ((run = Long.numberOfTrailingZeros(peek())) >= 56) {
+      skip(56);
+      zeros += 56;
+    }
+    skip(run + 1);
+    return atMost((zeros + run) << lowBits | bits(lowBits), max);
+  }
+
+  /** Checks that only the zeros that fill the last byte are left. */
+  void finish() {
+    if (remainingBits() >= 8 || bits((int) remainingBits()) != 0) {
+      throw SketchFormatException.damaged("there are bytes after its end");
+    }
+  }
+
+  private static int atMost(long value, int max) {
+    if (value > max) {
+      throw SketchFormatException.damaged("a number is out of range");
+    }
+    return (int) value;
+  }
+
+  private void skip(int count) {
+    position += count;
+    if (position > end) {
+      throw SketchFormatException.damaged("it ends too soon");
+    }
+  }
+
+  /** The next 56 bits or more; those past the end mean nothing. */
+  private long peek() {
+    int at = (int) (position >>> 3);
+    long word = 0;
+    if (at <= bytes.length - Long.BYTES) {
+      word = LittleEndian.getLong(bytes, at);
+    } else {
+      for (int i = bytes.length - 1; i >= at; i--) {
+        word = word << 8 | (bytes[i] & 0xff);
+      }
+    }
+    return word >>> (position & 7);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.headcount.sketch;
+
+import java.util.Arrays;
+
+/** A growing array of bits, each byte filled from its low end. {@link BitReader} reads it. */
+final class BitWriter {
+  private byte[] bytes;
+  private int size;
+
+  /** The bits of the unfinished byte; there are fewer than eight. */
+  private long pending;
+
+  private int pendingBits;
+
+  BitWriter(int expectedBytes) {
+    bytes = new byte[expectedBytes + Long.BYTES];
+  }
+
+  /** Writes a value that fits {@code count} bits, from 0 to 56. */
+  void bits(long value, int count) {
+    if (size + Long.BYTES > bytes.length) {
+      bytes = Arrays.copyOf(bytes, size + size / 2 + 2 * Long.BYTES);
+    }
+    pending |= value << pendingBits;
+    pendingBits += count;
+    LittleEndian.putLong(bytes, size, pending);
+    size += pendingBits >>> 3;
+    pending >>>= pendingBits & ~7;
+    pendingBits &= 7;
+  }
+
+  void word(long value) {
+    bits(value & 0xffffffffL, 32);
+    bits(value >>> 32, 32);
+  }
+
+  /** Writes a number from 0 up, seven bits to a byte, the top bit saying that more follow. */
+  void varint(long value) {
+    long rest = value;
+    for (; rest >= 0x80; rest >>>= 7) {
+      bits((rest & 0x7f) | 0x80, 8);
+    }
+    bits(rest, 8);
+  }
+
+  /** Writes a Rice code: {@code value >>> lowBits} zeros, a one, then the low bits. */
+  void rice(int value, int lowBits) {
+    int zeros = value >>> lowBits;
+    for (; zeros > 24; zeros -= 24) {
+      bits(0, 24);
+    }
+    bits(((value & ((1L << lowBits) - 1)) << 1 | 1) << zeros, zeros + 1 + lowBits);
+  }
+
+  /** The bits so far, padded with zeros to a whole byte, and then {@code spare} more bytes. */
+  byte[] toArray(int spare) {
+    bits(0, -pendingBits & 7);
+    return Arrays.copyOf(bytes, size + spare);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.headcount.sketch;
+
+/** Hashes an integer's decimal text without ever writing that text to memory. */
+final class DecimalText {
+  /** Integers from 0 up to this have at most sixteen digits, which fit two words. */
+  static final long TWO_WORD_LIMIT = 10_000_000_000_000_000L;
+
+  private static final long EIGHT_DIGITS = 100_000_000L;
+  private static final long ASCII_ZEROS = 0x3030303030303030L;
+
+  private DecimalText() {}
+
+  /** The hash of the text of a value from 0 to below {@link #TWO_WORD_LIMIT}. */
+  static long hash(long value) {
+    if (value < EIGHT_DIGITS) {
+      long digits = digits(value);
+      // The set bit keeps the last digit of a zero.
+      int padding = Long.numberOfTrailingZeros(digits | 1L << 56) & ~7;
+      long text = (digits | ASCII_ZEROS) >>> padding;
+      long state = Murmur.start(8 - (padding >>> 3));
+      return Murmur.finish(padding == 0 ? Murmur.word(state, text) : Murmur.tail(state, text));
+    }
+    long high = value / EIGHT_DIGITS;
+    long first = digits(high);
+    long second = digits(value - high * EIGHT_DIGITS) | ASCII_ZEROS;
+    int padding = Long.numberOfTrailingZeros(first) & ~7;
+    first |= ASCII_ZEROS;
+    long state = Murmur.start(16 - (padding >>> 3));
+    if (padding == 0) {
+      return Murmur.finish(Murmur.word(Murmur.word(state, first), second));
+    }
+    state = Murmur.word(state, first >>> padding | second << -padding);
+    return Murmur.finish(Murmur.tail(state, second >>> padding));
+  }
+
+  /**
+   * The eight digits of a value below 10^8, one to a byte, the most significant in the lowest. Each
+   * step halves every lane at once, dividing by a multiply and a shift that are exact in its range.
+   */
+  private static long digits(long value) {
+    long high = (value * 109_951_163L) >>> 40;
+    long fours = high | (value - high * 10_000) << 32;
+    high = ((fours * 10_486) >>> 20) & 0x0000007f0000007fL;
+    long twos = high | (fours - high * 100) << 16;
+    high = ((twos * 103) >>> 10) & 0x000f000f000f000fL;
+    return high | (twos - high * 10) << 8;
+  }
+}

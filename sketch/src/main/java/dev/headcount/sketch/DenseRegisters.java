@@ -1,0 +1,258 @@
+package dev.headcount.sketch;
+
+import org.jspecify.annotations.Nullable;
+
+/** Every register, in four bits each and without loss. */
+final class DenseRegisters implements Registers {
+  /*
+   * Registers cluster: all but about one in two thousand lie within 15 of the lowest. So each is
+   * kept as its distance above a shared floor. A nibble of 15 means "15 or more", and the few that
+   * are more also have their true value among the outliers.
+   *
+   * Adds keep a count of each nibble value, which makes an estimate cost the same at any precision
+   * and tells when the floor can rise. A merge drops the counts instead of paying for them, since
+   * another merge often follows; until the next add recounts, the floor may be below the lowest
+   * register. Reads never write, so any number of threads can read registers that none changes.
+   */
+
+  /**
+   * From this floor up, at most one hash in 32 gets past {@link #rejected}. Below it, that branch
+   * is mispredicted so often that looking at the register is cheaper.
+   */
+  private static final int REJECTING_FLOOR = 5;
+
+  private static final long BYTE_ONES = 0x0101010101010101L;
+
+  private final int precision;
+  private final long[] words;
+  private int floor;
+
+  /** A hash with any of these bits set has a rank no higher than the floor. */
+  private long rejected;
+
+  private int @Nullable [] counts;
+  private @Nullable Outliers outliers;
+
+  DenseRegisters(int precision) {
+    this.precision = precision;
+    words = Nibbles.allocate(1 << precision);
+  }
+
+  private DenseRegisters(DenseRegisters other) {
+    precision = other.precision;
+    words = other.words.clone();
+    floor = other.floor;
+    rejected = other.rejected;
+    counts = other.counts == null ? null : other.counts.clone();
+    outliers = other.outliers == null ? null : other.outliers.copy();
+  }
+
+  /** Registers with these values, one to a byte, each from 0 to {@link Ranks#max}. */
+  static DenseRegisters of(byte[] values) {
+    var dense = new DenseRegisters(Integer.numberOfTrailingZeros(values.length));
+    int lowest = Byte.MAX_VALUE;
+    for (int i = 0; i < values.length && lowest > 0; i++) {
+      lowest = Math.min(lowest, values[i]);
+    }
+    dense.liftFloor(lowest);
+    for (int index = 0; index < values.length; index += 8) {
+      long distances = LittleEndian.getLong(values, index) - lowest * BYTE_ONES;
+      if ((distances & ~(Nibbles.MAX * BYTE_ONES)) == 0) {
+        dense.words[index >>> 4] |= Nibbles.gather(distances) << (index << 2);
+      } else {
+        for (int i = index; i < index + 8; i++) {
+          dense.raiseUncounted(i, values[i]);
+        }
+      }
+    }
+    return dense;
+  }
+
+  /** The most heap that registers of hashed values take, bar odds of about one in a thousand. */
+  static long maxMemoryBytes(int precision) {
+    int registers = 1 << precision;
+    return 40L + (16 + Math.max(32, registers / 2)) + 80 + (40 + Math.max(64, registers / 128));
+  }
+
+  @Override
+  public int precision() {
+    return precision;
+  }
+
+  int floor() {
+    return floor;
+  }
+
+  @Override
+  public boolean add(long hash) {
+    return !covers(hash) && raise(Ranks.index(hash, precision), Ranks.of(hash, precision));
+  }
+
+  void addAll(long[] hashes, int from, int to) {
+    for (int i = firstUncovered(hashes, from, to); i < to; i = firstUncovered(hashes, i + 1, to)) {
+      add(hashes[i]);
+    }
+  }
+
+  /** A loop that writes nothing, so that the JIT keeps this object's fields in registers. */
+  private int firstUncovered(long[] hashes, int from, int to) {
+    int i = from;
+    while (i < to && covers(hashes[i])) {
+      i++;
+    }
+    return i;
+  }
+
+  /** Answers false for a hash that only an outlier covers, which is rare and harmless. */
+  @Override
+  public boolean covers(long hash) {
+    return (hash & rejected) != 0
+        || Long.numberOfTrailingZeros(hash >>> precision) - floor
+            < Nibbles.get(words, Ranks.index(hash, precision));
+  }
+
+  @Override
+  public int get(int index) {
+    int nibble = Nibbles.get(words, index);
+    return nibble == Nibbles.MAX && outliers != null
+        ? Math.max(floor + nibble, outliers.get(index))
+        : floor + nibble;
+  }
+
+  /** Lifts a register to {@code value}, and returns whether it was lower. */
+  boolean raise(int index, int value) {
+    if (get(index) >= value) {
+      return false;
+    }
+    int[] tally = counts == null ? recount() : counts;
+    tally[Nibbles.get(words, index)]--;
+    raiseUncounted(index, value);
+    tally[Nibbles.get(words, index)]++;
+    if (tally[0] == 0) {
+      recount();
+    }
+    return true;
+  }
+
+  /** Lifts a register with no branch on whether it was lower; the caller sees to the counts. */
+  void raiseUncounted(int index, int value) {
+    int distance = value - floor;
+    if (distance > Nibbles.MAX) {
+      if (outliers == null) {
+        outliers = new Outliers();
+      }
+      outliers.raise(index, value);
+      distance = Nibbles.MAX;
+    }
+    int rise = distance - Nibbles.get(words, index);
+    Nibbles.add(words, index, rise & ~(rise >> 31));
+  }
+
+  /** Raises these registers to others of the same precision. */
+  void merge(Registers other) {
+    counts = null;
+    if (other instanceof DenseRegisters dense) {
+      mergeDense(dense);
+    } else {
+      ((SparseRegisters) other).mergeInto(this);
+    }
+    // Many outliers mean that the floor has fallen behind.
+    if (outliers != null && outliers.size() > 8 + (1 << precision) / 1024) {
+      recount();
+    }
+  }
+
+  private void mergeDense(DenseRegisters other) {
+    if (other.floor > floor) {
+      liftFloor(other.floor);
+    }
+    if (other.floor == floor) {
+      Nibbles.max(words, other.words);
+    } else {
+      Nibbles.maxLowered(words, other.words, floor - other.floor);
+    }
+    if (other.outliers != null) {
+      other.outliers.forEach(this::raiseUncounted);
+    }
+  }
+
+  @Override
+  public int[] histogram() {
+    int[] tally = counts == null ? Nibbles.count(words, 1 << precision) : counts;
+    int[] histogram = new int[Ranks.max(precision) + 1];
+    System.arraycopy(tally, 0, histogram, floor, Math.min(tally.length, histogram.length - floor));
+    if (outliers != null) {
+      histogram[floor + Nibbles.MAX] -= outliers.size();
+      outliers.forEach((index, value) -> histogram[value]++);
+    }
+    return histogram;
+  }
+
+  @Override
+  public void forEach(Visitor visitor) {
+    for (int first = 0; first < 1 << precision; first += 16) {
+      long word = words[first >>> 4];
+      long filled = floor > 0 ? -1L : word | word >>> 1 | word >>> 2 | word >>> 3;
+      for (filled &= 0x1111111111111111L; filled != 0; filled &= filled - 1) {
+        int index = first + (Long.numberOfTrailingZeros(filled) >>> 2);
+        visitor.visit(index, get(index));
+      }
+    }
+  }
+
+  @Override
+  public byte[] toArray() {
+    byte[] values = new byte[1 << precision];
+    long floors = floor * BYTE_ONES;
+    for (int index = 0; index < values.length; index += 16) {
+      long word = words[index >>> 4];
+      LittleEndian.putLong(values, index, Nibbles.spread(word) + floors);
+      LittleEndian.putLong(values, index + 8, Nibbles.spread(word >>> 32) + floors);
+    }
+    if (outliers != null) {
+      outliers.forEach((index, value) -> values[index] = (byte) value);
+    }
+    return values;
+  }
+
+  @Override
+  public DenseRegisters copy() {
+    return new DenseRegisters(this);
+  }
+
+  @Override
+  public long memoryBytes() {
+    return 40
+        + (16 + 8L * words.length)
+        + (counts == null ? 0 : 80)
+        + (outliers == null ? 0 : outliers.memoryBytes());
+  }
+
+  /** Counts the nibbles, and lifts the floor to the lowest register. */
+  private int[] recount() {
+    int[] tally = Nibbles.count(words, 1 << precision);
+    while (tally[0] == 0) {
+      int lowest = 1;
+      while (tally[lowest] == 0) {
+        lowest++;
+      }
+      liftFloor(floor + lowest);
+      tally = Nibbles.count(words, 1 << precision);
+    }
+    counts = tally;
+    return tally;
+  }
+
+  /** Moves the floor up, taking any register below it along. */
+  private void liftFloor(int newFloor) {
+    Nibbles.lower(words, newFloor - floor);
+    floor = newFloor;
+    // At the highest rank this is every bit above the index.
+    rejected = floor < REJECTING_FLOOR ? 0 : ((1L << floor) - 1) << precision;
+    Outliers former = outliers;
+    if (former != null) {
+      outliers = null;
+      former.forEach(this::raiseUncounted);
+    }
+  }
+}

@@ -1,0 +1,318 @@
+package dev.headcount.sketch;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sketch that counts distinct values: exact while small, then an estimate in fixed memory.
+ *
+ * <p>Up to its {@linkplain #exactLimit() exact limit} a sketch keeps whole 64-bit hashes. Past it,
+ * it keeps {@code 2^precision} buckets. Its estimate and its saved bytes depend on the set of
+ * values and on those two settings alone, never on order, on merges or on earlier reads.
+ *
+ * <p>A sketch is not thread-safe, but any number of threads may read one that none changes. It is
+ * not anonymous either: whoever holds one can test it for a value.
+ */
+public abstract sealed class DistinctSketch implements ValueSink permits HyperLogLog {
+  /** The lowest precision: 16 buckets. */
+  public static final int MIN_PRECISION = 4;
+
+  /** The highest precision: about four million buckets. */
+  public static final int MAX_PRECISION = 22;
+
+  /** Redis's precision: 16,384 buckets. */
+  public static final int DEFAULT_PRECISION = 14;
+
+  /** The highest exact limit. Reaching it takes 2 GB. */
+  public static final int MAX_EXACT_LIMIT = 100_000_000;
+
+  private static final int EXACT_LAYOUT = 0;
+  private static final int BUCKET_LAYOUT = 1;
+
+  private int precision;
+  private int exactLimit;
+
+  /** Exact hashes while there are at most {@code exactLimit}; buckets are never all empty. */
+  Store store = new ExactHashes();
+
+  DistinctSketch(int precision, int exactLimit) {
+    this.precision = checkPrecision(precision);
+    this.exactLimit = checkExactLimit(exactLimit);
+  }
+
+  /**
+   * The exact limit that a sketch has unless its maker sets one: a 24th of its buckets, or 682 at
+   * precision 14. That many hashes take no more room than the buckets that replace them.
+   */
+  public static int defaultExactLimit(int precision) {
+    return (1 << checkPrecision(precision)) / 24;
+  }
+
+  /** Whether these bytes, or their first four, start as a sketch in Headcount's format does. */
+  public static boolean matches(byte[] bytes) {
+    return Envelope.matches(bytes);
+  }
+
+  /**
+   * Reads what {@link #toBytes} wrote, whatever the kind of sketch.
+   *
+   * @throws SketchFormatException if the bytes are damaged, newer, or no distinct-count sketch
+   */
+  public static DistinctSketch fromBytes(byte[] bytes) {
+    Envelope envelope = Envelope.open(bytes);
+    if (envelope.kind() != Envelope.Kind.HYPERLOGLOG) {
+      throw envelope.kind().isNot("a distinct-count sketch");
+    }
+    int precision = envelope.precision();
+    if (precision < MIN_PRECISION || precision > MAX_PRECISION) {
+      throw SketchFormatException.damaged("precision " + precision + " is out of range");
+    }
+    BitReader in = envelope.body();
+    DistinctSketch sketch = HyperLogLog.create(precision, in.varint(MAX_EXACT_LIMIT));
+    sketch.store =
+        in.varint(BUCKET_LAYOUT) == EXACT_LAYOUT
+            ? readHashes(in, sketch.exactLimit)
+            : sketch.readBuckets(in);
+    in.finish();
+    return sketch;
+  }
+
+  /** The base-2 logarithm of the number of buckets. */
+  public final int precision() {
+    return precision;
+  }
+
+  /** How many distinct values it counts exactly. */
+  public final int exactLimit() {
+    return exactLimit;
+  }
+
+  /** Whether it still holds every value's whole hash. */
+  public final boolean isExact() {
+    return store instanceof ExactHashes;
+  }
+
+  /** Whether no value was ever added. */
+  public final boolean isEmpty() {
+    return store instanceof ExactHashes exact && exact.size() == 0;
+  }
+
+  /** The number of distinct values, with 95% bounds. */
+  public final Estimate estimate() {
+    return estimate(Estimate.DEFAULT_CONFIDENCE);
+  }
+
+  /**
+   * The number of distinct values, with bounds that hold the true count this often.
+   *
+   * @param confidence above 0 and below 1, such as 0.68, 0.95 or 0.997
+   */
+  public final Estimate estimate(double confidence) {
+    Normal.checkConfidence(confidence);
+    return store instanceof ExactHashes exact
+        ? Estimate.exactly(exact.size())
+        : estimateBuckets(confidence);
+  }
+
+  /** The relative standard error of its estimates once it is no longer exact. */
+  public abstract double standardError();
+
+  /**
+   * Makes this the sketch of its own values and the other's, which is left as it is.
+   *
+   * <p>Merging is lossless: commutative, associative and idempotent. The result has the lowest
+   * precision and the lowest exact limit of the inputs that are not empty.
+   */
+  public final void merge(DistinctSketch other) {
+    if (other.isEmpty() && !isEmpty()) {
+      return;
+    }
+    if (isEmpty() && !other.isEmpty()) {
+      precision = other.precision;
+      exactLimit = other.exactLimit;
+    } else {
+      narrow(Math.min(precision, other.precision), Math.min(exactLimit, other.exactLimit));
+    }
+    if (other.store instanceof ExactHashes theirs) {
+      if (store instanceof ExactHashes ours && theirs.size() > 0) {
+        ours.reserve(Math.min(theirs.size(), exactLimit));
+      }
+      addHashes(theirs.toArray());
+    } else {
+      mergeBuckets(other);
+    }
+  }
+
+  /** A sketch with the same values and settings, which changes independently. */
+  public abstract DistinctSketch copy();
+
+  /**
+   * The sketch that the same values would have given at a precision no higher than this one's. A
+   * default exact limit becomes that precision's default; any other stays.
+   */
+  public abstract DistinctSketch fold(int precision);
+
+  /**
+   * A copy with another exact limit. A lower one may end exactness; a higher one cannot bring it
+   * back.
+   *
+   * @throws IllegalArgumentException if the limit is higher and this sketch is no longer exact
+   */
+  public abstract DistinctSketch withExactLimit(int exactLimit);
+
+  /** The sketch in Headcount's versioned, checksummed format, which {@link #fromBytes} reads. */
+  public final byte[] toBytes() {
+    int expected =
+        store instanceof ExactHashes exact
+            ? Long.BYTES * exact.size()
+            : (int) Math.min(store.memoryBytes(), 1 << precision);
+    BitWriter out = Envelope.begin(kind(), precision, expected + 10);
+    out.varint(exactLimit);
+    out.varint(isExact() ? EXACT_LAYOUT : BUCKET_LAYOUT);
+    if (store instanceof ExactHashes exact) {
+      out.varint(exact.size());
+      for (long hash : exact.sorted()) {
+        out.word(hash);
+      }
+    } else {
+      writeBuckets(out);
+    }
+    return Envelope.seal(out);
+  }
+
+  /** The bytes of heap that it takes now, on a JVM with compressed references. */
+  public final long memoryBytes() {
+    return 24 + store.memoryBytes();
+  }
+
+  /** Sketches are equal when their saved bytes are. */
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof DistinctSketch sketch && Arrays.equals(toBytes(), sketch.toBytes());
+  }
+
+  @Override
+  public final int hashCode() {
+    return Arrays.hashCode(toBytes());
+  }
+
+  @Override
+  public final String toString() {
+    return getClass().getSimpleName()
+        + "[precision "
+        + precision
+        + (isExact() ? ", exactly " : ", about ")
+        + estimate().value()
+        + "]";
+  }
+
+  abstract Envelope.Kind kind();
+
+  /** Empty buckets at the current precision, about to take this many hashes. */
+  abstract Store newBuckets(int hashes);
+
+  /** Merges a sketch that is not exact and has this precision or a higher one. */
+  abstract void mergeBuckets(DistinctSketch other);
+
+  abstract Estimate estimateBuckets(double confidence);
+
+  abstract void writeBuckets(BitWriter out);
+
+  abstract Store readBuckets(BitReader in);
+
+  /** Adds a hash while the sketch is exact, and ends that at the limit. */
+  final boolean addExact(ExactHashes exact, long hash) {
+    if (exact.size() < exactLimit) {
+      return exact.add(hash);
+    }
+    if (exact.covers(hash)) {
+      return false;
+    }
+    rebuild(newBuckets(exact.size() + 1));
+    addHash(hash);
+    return true;
+  }
+
+  /** Replaces the store, and adds to the new one what the old one held. */
+  final void rebuild(Store replacement) {
+    Store former = store;
+    store = replacement;
+    if (former instanceof ExactHashes exact) {
+      addHashes(exact.toArray());
+    } else {
+      former.forEachHash(this::addHash);
+    }
+  }
+
+  /** Does {@link #fold} in place. */
+  final void foldTo(int newPrecision) {
+    if (checkPrecision(newPrecision) > precision) {
+      throw new IllegalArgumentException(
+          "cannot fold precision " + precision + " up to " + newPrecision);
+    }
+    boolean isDefault = exactLimit == defaultExactLimit(precision);
+    narrow(newPrecision, isDefault ? defaultExactLimit(newPrecision) : exactLimit);
+  }
+
+  /** Does {@link #withExactLimit} in place. */
+  final void limitTo(int newLimit) {
+    if (checkExactLimit(newLimit) > exactLimit && !isExact()) {
+      throw new IllegalArgumentException(
+          "cannot raise the exact limit of a sketch that is no longer exact");
+    }
+    narrow(precision, newLimit);
+  }
+
+  private void narrow(int newPrecision, int newLimit) {
+    boolean folds = newPrecision < precision;
+    precision = newPrecision;
+    exactLimit = newLimit;
+    if (store instanceof ExactHashes exact) {
+      if (exact.size() > exactLimit) {
+        rebuild(newBuckets(exact.size()));
+      }
+    } else if (folds) {
+      // A store takes at least two bytes for each hash that it gives back, or else is dense.
+      rebuild(newBuckets((int) (store.memoryBytes() / 2)));
+    }
+  }
+
+  private static ExactHashes readHashes(BitReader in, int limit) {
+    int count = in.varint((int) Math.min(limit, in.remainingBits() / Long.SIZE));
+    var exact = new ExactHashes();
+    if (count > 0) {
+      exact.reserve(count);
+    }
+    long previous = 0;
+    for (int i = 0; i < count; i++) {
+      long hash = in.word();
+      if (i > 0 && hash <= previous) {
+        throw SketchFormatException.damaged("its hashes are out of order");
+      }
+      exact.add(hash);
+      previous = hash;
+    }
+    return exact;
+  }
+
+  private static int checkPrecision(int precision) {
+    if (precision < MIN_PRECISION || precision > MAX_PRECISION) {
+      throw new IllegalArgumentException(
+          "precision must be from "
+              + MIN_PRECISION
+              + " to "
+              + MAX_PRECISION
+              + ", not "
+              + precision);
+    }
+    return precision;
+  }
+
+  private static int checkExactLimit(int limit) {
+    if (limit < 0 || limit > MAX_EXACT_LIMIT) {
+      throw new IllegalArgumentException(
+          "the exact limit must be from 0 to " + MAX_EXACT_LIMIT + ", not " + limit);
+    }
+    return limit;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.headcount.sketch;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.zip.CRC32C;
+
+/**
+ * What every saved sketch starts and ends with: magic, version, kind and precision, and a CRC-32C
+ * of all before it. See docs/formats.md.
+ *
+ * @param kind what the body holds
+ * @param precision the header's precision byte, which the kind's reader checks
+ * @param body the bytes between header and checksum
+ */
+record Envelope(Kind kind, int precision, BitReader body) {
+  private static final byte[] MAGIC = {'H', 'C', 'N', 'T'};
+  private static final int VERSION = 1;
+  private static final int HEADER_BYTES = MAGIC.length + 3;
+  private static final int CHECKSUM_BYTES = Integer.BYTES;
+
+  /** The kinds of sketch, each with its code in the header. */
+  enum Kind {
+    HYPERLOGLOG(1, "a HyperLogLog"),
+    PCSA(2, "a PCSA sketch"),
+    BLOOM(3, "a Bloom filter"),
+    COUNT_MIN(4, "a Count-Min sketch");
+
+    private final int code;
+    private final String description;
+
+    Kind(int code, String description) {
+      this.code = code;
+      this.description = description;
+    }
+
+    /** The error for a reader that wanted something else. */
+    SketchFormatException isNot(String wanted) {
+      return new SketchFormatException("this is " + description + ", not " + wanted);
+    }
+
+    private static Kind of(int code) {
+      for (Kind kind : values()) {
+        if (kind.code == code) {
+          return kind;
+        }
+      }
+      throw new SketchFormatException("unknown sketch kind " + code + ": it needs a newer version");
+    }
+  }
+
+  /** Starts a sketch's bytes. Write the body, then call {@link #seal}. */
+  static BitWriter begin(Kind kind, int precision, int expectedBodyBytes) {
+    var out = new BitWriter(HEADER_BYTES + expectedBodyBytes);
+    for (byte letter : MAGIC) {
+      out.bits(letter, 8);
+    }
+    out.bits(VERSION, 8);
+    out.bits(kind.code, 8);
+    out.bits(precision, 8);
+    return out;
+  }
+
+  static byte[] seal(BitWriter out) {
+    byte[] bytes = out.toArray(CHECKSUM_BYTES);
+    trailer(bytes).putInt(checksum(bytes));
+    return bytes;
+  }
+
+  static boolean matches(byte[] bytes) {
+    return bytes.length >= MAGIC.length
+        && Arrays.equals(bytes, 0, MAGIC.length, MAGIC, 0, MAGIC.length);
+  }
+
+  static Envelope open(byte[] bytes) {
+    if (!matches(bytes)) {
+      throw new SketchFormatException(
+          RedisFormat.matches(bytes)
+              ? "this is a Redis value, not a Headcount sketch"
+              : "not a Headcount sketch");
+    }
+    if (bytes.length < HEADER_BYTES + CHECKSUM_BYTES) {
+      throw SketchFormatException.damaged("it ends too soon");
+    }
+    var in = new BitReader(bytes, MAGIC.length, bytes.length - CHECKSUM_BYTES);
+    long version = in.bits(8);
+    if (version > VERSION) {
+      throw new SketchFormatException(
+          "sketch format version " + version + " is newer than this reader's, " + VERSION);
+    }
+    if (version != VERSION || trailer(bytes).getInt() != checksum(bytes)) {
+      throw SketchFormatException.damaged("its checksum does not match");
+    }
+    return new Envelope(Kind.of((int) in.bits(8)), (int) in.bits(8), in);
+  }
+
+  private static ByteBuffer trailer(byte[] bytes) {
+    return ByteBuffer.wrap(bytes, bytes.length - CHECKSUM_BYTES, CHECKSUM_BYTES)
+        .order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private static int checksum(byte[] bytes) {
+    var crc = new CRC32C();
+    crc.update(bytes, 0, bytes.length - CHECKSUM_BYTES);
+    return (int) crc.getValue();
+  }
+}

@@ -1,0 +1,125 @@
+package dev.headcount.sketch;
+
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+
+/** Whole hashes in an open-addressed table that is at most two thirds full. */
+final class ExactHashes implements Store {
+  /** Differs between runs, so that no input can be made to crowd one part of the table. */
+  private static final long SPREAD = Murmur.finish(Murmur.word(0, System.nanoTime())) | 1;
+
+  private static final long[] NO_SLOTS = new long[2];
+
+  /** A power of two long; 0 marks a free slot. */
+  private long[] slots = NO_SLOTS;
+
+  private boolean hasZero;
+  private int size;
+
+  int size() {
+    return size;
+  }
+
+  @Override
+  public boolean add(long hash) {
+    if (hash == 0) {
+      if (hasZero) {
+        return false;
+      }
+      hasZero = true;
+    } else {
+      int slot = find(slots, hash);
+      if (slots[slot] == hash) {
+        return false;
+      }
+      if (slots == NO_SLOTS || !holds(slots.length, size + 1)) {
+        reserve(size + 1);
+        slot = find(slots, hash);
+      }
+      slots[slot] = hash;
+    }
+    size++;
+    return true;
+  }
+
+  @Override
+  public boolean covers(long hash) {
+    long[] table = slots;
+    return hash == 0 ? hasZero : table[find(table, hash)] == hash;
+  }
+
+  /**
+   * Makes room for this many hashes. Call it before copying from another table: its hashes come in
+   * slot order, and would pile up at the start of a smaller one.
+   */
+  void reserve(int count) {
+    int length = Math.max(slots.length, 4);
+    while (!holds(length, count)) {
+      length *= 2;
+    }
+    if (length != slots.length) {
+      long[] grown = new long[length];
+      for (long hash : slots) {
+        if (hash != 0) {
+          grown[find(grown, hash)] = hash;
+        }
+      }
+      slots = grown;
+    }
+  }
+
+  @Override
+  public void forEachHash(LongConsumer action) {
+    for (long hash : toArray()) {
+      action.accept(hash);
+    }
+  }
+
+  /** The hashes in no particular order. */
+  long[] toArray() {
+    long[] hashes = new long[size];
+    int wanted = hasZero ? size - 1 : size;
+    // Writing every slot and advancing past the full ones avoids a branch that cannot be predicted.
+    for (int slot = 0, count = 0; count < wanted; slot++) {
+      long hash = slots[slot];
+      hashes[count] = hash;
+      count += (int) ((hash | -hash) >>> 63);
+    }
+    return hashes;
+  }
+
+  /** The hashes in rising signed order. */
+  long[] sorted() {
+    long[] hashes = toArray();
+    Arrays.sort(hashes);
+    return hashes;
+  }
+
+  @Override
+  public ExactHashes copy() {
+    var copy = new ExactHashes();
+    copy.slots = slots == NO_SLOTS ? NO_SLOTS : slots.clone();
+    copy.hasZero = hasZero;
+    copy.size = size;
+    return copy;
+  }
+
+  @Override
+  public long memoryBytes() {
+    return 24 + (slots == NO_SLOTS ? 0 : 16 + 8L * slots.length);
+  }
+
+  private static boolean holds(int length, int count) {
+    return 3L * count <= 2L * length;
+  }
+
+  /** The slot that holds this hash, or the free one where it belongs. */
+  private static int find(long[] table, long hash) {
+    int mask = table.length - 1;
+    int slot = (int) ((hash * SPREAD) >>> Long.numberOfLeadingZeros(mask));
+    for (long held = table[slot]; held != hash && held != 0; held = table[slot]) {
+      slot = (slot + 1) & mask;
+    }
+    return slot;
+  }
+}

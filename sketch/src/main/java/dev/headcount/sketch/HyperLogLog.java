@@ -1,0 +1,292 @@
+package dev.headcount.sketch;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Counts distinct values with the registers, and so the answers, of Redis's HyperLogLog.
+ *
+ * <pre>{@code
+ * var monday = HyperLogLog.create();      // precision 14: 0.81% error in at most 8.4 KB
+ * monday.add("alice");
+ * Estimate week = HyperLogLog.union(days).estimate();
+ * }</pre>
+ *
+ * <p>Each step of precision doubles the memory and divides the error by √2. For many writers see
+ * {@link ConcurrentHyperLogLog}, and for "the last 24 hours" {@link SlidingHyperLogLog}.
+ */
+public final class HyperLogLog extends DistinctSketch {
+  private HyperLogLog(int precision, int exactLimit) {
+    super(precision, exactLimit);
+  }
+
+  /** An empty sketch of precision 14, with a standard error of 0.81%. */
+  public static HyperLogLog create() {
+    return create(DEFAULT_PRECISION);
+  }
+
+  /** An empty sketch of {@code 2^precision} registers; the precision is from 4 to 22. */
+  public static HyperLogLog create(int precision) {
+    return create(precision, defaultExactLimit(precision));
+  }
+
+  /**
+   * An empty sketch that is exact up to this many values, at 12 to 24 bytes each. With the limit 0
+   * it holds registers alone, and gives Redis's numbers from the first value on.
+   */
+  public static HyperLogLog create(int precision, int exactLimit) {
+    return new HyperLogLog(precision, exactLimit);
+  }
+
+  /** The smallest sketch whose relative standard error is at most this, such as 0.01. */
+  public static HyperLogLog withError(double standardError) {
+    for (int precision = MIN_PRECISION; precision <= MAX_PRECISION; precision++) {
+      if (standardError(precision) <= standardError) {
+        return create(precision);
+      }
+    }
+    throw new IllegalArgumentException(
+        "the error must be at least 0.00051, which precision 22 gives, not " + standardError);
+  }
+
+  /** The most precise sketch that stays within this many bytes, in memory and saved. */
+  public static HyperLogLog withByteBudget(long bytes) {
+    for (int precision = MAX_PRECISION; precision >= MIN_PRECISION; precision--) {
+      if (maxMemoryBytes(precision) <= bytes) {
+        return create(precision);
+      }
+    }
+    throw new IllegalArgumentException(
+        "the smallest sketch takes " + maxMemoryBytes(MIN_PRECISION) + " bytes, not " + bytes);
+  }
+
+  /**
+   * Reads what {@link #toBytes} wrote.
+   *
+   * @throws SketchFormatException if the bytes are damaged, newer, or no HyperLogLog
+   */
+  public static HyperLogLog fromBytes(byte[] bytes) {
+    DistinctSketch sketch = DistinctSketch.fromBytes(bytes);
+    if (sketch instanceof HyperLogLog hyperLogLog) {
+      return hyperLogLog;
+    }
+    throw sketch.kind().isNot("a HyperLogLog");
+  }
+
+  /**
+   * A sketch with exact limit 0 that has these registers.
+   *
+   * @param registers {@code 2^precision} values, each from 0 to {@code 65 - precision}
+   */
+  public static HyperLogLog fromRegisters(byte[] registers) {
+    if (Integer.bitCount(registers.length) != 1) {
+      throw new IllegalArgumentException(registers.length + " registers are no power of two");
+    }
+    HyperLogLog sketch = create(Integer.numberOfTrailingZeros(registers.length), 0);
+    int max = Ranks.max(sketch.precision());
+    int any = 0;
+    for (byte value : registers) {
+      if (value < 0 || value > max) {
+        throw new IllegalArgumentException(
+            "a register must be from 0 to " + max + ", not " + value);
+      }
+      any |= value;
+    }
+    if (any != 0) {
+      sketch.store = DenseRegisters.of(registers);
+    }
+    return sketch;
+  }
+
+  /** A new sketch of all the values of these, as {@link #merge} would give it. */
+  public static HyperLogLog union(DistinctSketch... sketches) {
+    return union(List.of(sketches));
+  }
+
+  /** A new sketch of all the values of these, as {@link #merge} would give it. */
+  public static HyperLogLog union(Collection<? extends DistinctSketch> sketches) {
+    HyperLogLog union = accumulate(sketches);
+    if (union.store instanceof DenseRegisters dense
+        && dense.floor() == 0
+        && sketches.stream().noneMatch(sketch -> sketch.store instanceof DenseRegisters)) {
+      int filled = (1 << union.precision()) - dense.histogram()[0];
+      if (filled <= SparseRegisters.capacity(union.precision())) {
+        union.rebuild(new SparseRegisters(union.precision()));
+      }
+    }
+    return union;
+  }
+
+  /** The number of distinct values in all of these, with 95% bounds; no sketch is kept. */
+  public static Estimate estimateUnion(Collection<? extends DistinctSketch> sketches) {
+    return estimateUnion(sketches, Estimate.DEFAULT_CONFIDENCE);
+  }
+
+  /** The number of distinct values in all of these, with bounds at this confidence. */
+  public static Estimate estimateUnion(
+      Collection<? extends DistinctSketch> sketches, double confidence) {
+    return accumulate(sketches).estimate(confidence);
+  }
+
+  /** The relative standard error at a precision: 1.04/√m, and a little more below 128 registers. */
+  public static double standardError(int precision) {
+    double factor =
+        switch (precision) {
+          case 4 -> 1.106;
+          case 5 -> 1.070;
+          case 6 -> 1.054;
+          default -> 1.04;
+        };
+    return factor / Math.sqrt(1 << precision);
+  }
+
+  @Override
+  public double standardError() {
+    return standardError(precision());
+  }
+
+  @Override
+  public boolean addHash(long hash) {
+    return store instanceof DenseRegisters dense ? dense.add(hash) : addWhileSmall(hash);
+  }
+
+  @Override
+  public void addHashes(long[] hashes, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, hashes.length);
+    int end = offset + length;
+    for (int i = offset; i < end; i++) {
+      if (store instanceof DenseRegisters dense) {
+        dense.addAll(hashes, i, end);
+        return;
+      }
+      addWhileSmall(hashes[i]);
+    }
+  }
+
+  /** A copy of the registers: for each index the highest rank seen, or 0. They equal Redis's. */
+  public byte[] registers() {
+    return asRegisters().toArray();
+  }
+
+  /** How many registers hold each value, from 0 to {@code 65 - precision}. */
+  public int[] histogram() {
+    return asRegisters().histogram();
+  }
+
+  @Override
+  public HyperLogLog copy() {
+    HyperLogLog copy = create(precision(), exactLimit());
+    copy.store = store.copy();
+    return copy;
+  }
+
+  @Override
+  public HyperLogLog fold(int precision) {
+    HyperLogLog folded = copy();
+    folded.foldTo(precision);
+    return folded;
+  }
+
+  @Override
+  public HyperLogLog withExactLimit(int exactLimit) {
+    HyperLogLog limited = copy();
+    limited.limitTo(exactLimit);
+    return limited;
+  }
+
+  @Override
+  Envelope.Kind kind() {
+    return Envelope.Kind.HYPERLOGLOG;
+  }
+
+  @Override
+  Registers newBuckets(int hashes) {
+    return Registers.expecting(hashes, precision());
+  }
+
+  @Override
+  void mergeBuckets(DistinctSketch other) {
+    if (other.store instanceof Registers theirs && theirs.precision() == precision()) {
+      if (store instanceof DenseRegisters ours) {
+        ours.merge(theirs);
+        return;
+      }
+      if (isExact() || theirs instanceof DenseRegisters) {
+        rebuild(theirs.copy());
+        return;
+      }
+    } else if (isExact()) {
+      rebuild(newBuckets((int) (other.store.memoryBytes() / 2)));
+    }
+    other.store.forEachHash(this::addHash);
+  }
+
+  @Override
+  Estimate estimateBuckets(double confidence) {
+    int[] histogram = histogram();
+    int registers = 1 << precision();
+    return Estimate.around(
+        Estimator.improved(histogram, registers),
+        standardError(),
+        confidence,
+        registers - histogram[0]);
+  }
+
+  @Override
+  void writeBuckets(BitWriter out) {
+    RegisterCodec.write(asRegisters(), out);
+  }
+
+  @Override
+  Registers readBuckets(BitReader in) {
+    return RegisterCodec.read(precision(), in);
+  }
+
+  /** The live registers, or new ones made from the exact hashes. Not to be changed. */
+  Registers asRegisters() {
+    if (store instanceof Registers registers) {
+      return registers;
+    }
+    var exact = (ExactHashes) store;
+    Registers registers = newBuckets(exact.size());
+    exact.forEachHash(registers::add);
+    return registers;
+  }
+
+  private boolean addWhileSmall(long hash) {
+    if (store instanceof ExactHashes exact) {
+      return addExact(exact, hash);
+    }
+    var sparse = (SparseRegisters) store;
+    boolean changed = sparse.add(hash);
+    if (changed && sparse.size() > SparseRegisters.capacity(precision())) {
+      makeDense(sparse);
+    }
+    return changed;
+  }
+
+  private void makeDense(SparseRegisters sparse) {
+    var dense = new DenseRegisters(precision());
+    dense.merge(sparse);
+    store = dense;
+  }
+
+  /** The union, in the form that is quickest to merge into rather than the smallest. */
+  private static HyperLogLog accumulate(Collection<? extends DistinctSketch> sketches) {
+    HyperLogLog union = sketches.isEmpty() ? create() : create(MAX_PRECISION, MAX_EXACT_LIMIT);
+    for (DistinctSketch sketch : sketches) {
+      // Dense registers take a sparse one ten times as fast, which soon pays for making them.
+      if (union.store instanceof SparseRegisters sparse
+          && sparse.memoryBytes() + sketch.memoryBytes() > (1 << union.precision()) / 32) {
+        union.makeDense(sparse);
+      }
+      union.merge(sketch);
+    }
+    return union;
+  }
+
+  private static long maxMemoryBytes(int precision) {
+    return 24 + DenseRegisters.maxMemoryBytes(precision);
+  }
+}

@@ -1,0 +1,220 @@
+package dev.headcount.sketch;
+
+import java.util.Arrays;
+
+/**
+ * Redis's HyperLogLog value: what {@code GET} returns for a key that {@code PFADD} made, and what
+ * {@code SET} needs to make one.
+ *
+ * <p>A value is a 16-byte header, then 16,384 registers. The header is {@code HYLL}, an encoding
+ * byte, three spare bytes, and a cached count of eight little-endian bytes whose top bit marks it
+ * stale. Dense registers (encoding 0) take six bits each, low bit first. Sparse ones (encoding 1)
+ * are runs:
+ *
+ * <pre>
+ * 00xxxxxx            1 to 64 zeros
+ * 01xxxxxx yyyyyyyy   1 to 16,384 zeros
+ * 1vvvvvxx            the value 1 to 32, 1 to 4 times
+ * </pre>
+ *
+ * <p>So {@code 43e7 84 7c16} is 1,000 zeros, one 2, and 15,383 zeros. The format has no checksum: a
+ * changed register cannot be noticed.
+ */
+public final class RedisFormat {
+  /** The only precision that Redis has. */
+  public static final int PRECISION = 14;
+
+  static final int REGISTERS = 1 << PRECISION;
+  static final int HEADER_BYTES = 16;
+  static final int DENSE_BYTES = HEADER_BYTES + REGISTERS * 6 / 8;
+
+  /** Redis's default for {@code hll-sparse-max-bytes}, the header included. */
+  static final int SPARSE_MAX_BYTES = 3000;
+
+  static final int SPARSE_MAX_VALUE = 32;
+
+  private static final byte[] MAGIC = {'H', 'Y', 'L', 'L'};
+  private static final int ENCODING_AT = 4;
+  private static final byte DENSE = 0;
+  private static final byte SPARSE = 1;
+
+  private RedisFormat() {}
+
+  /** Whether these bytes start as a Redis HyperLogLog does. */
+  public static boolean matches(byte[] value) {
+    return value.length >= MAGIC.length
+        && Arrays.equals(value, 0, MAGIC.length, MAGIC, 0, MAGIC.length);
+  }
+
+  /**
+   * Reads a Redis value as a sketch of precision 14 and exact limit 0.
+   *
+   * @throws SketchFormatException if it is no HyperLogLog, or is damaged
+   */
+  public static HyperLogLog read(byte[] value) {
+    if (!matches(value)) {
+      throw new SketchFormatException("not a Redis HyperLogLog");
+    }
+    if (value.length < HEADER_BYTES) {
+      throw SketchFormatException.damaged("it ends too soon");
+    }
+    return switch (value[ENCODING_AT]) {
+      case DENSE -> readDense(value);
+      case SPARSE -> readSparse(value);
+      default ->
+          throw new SketchFormatException(
+              "unknown Redis HyperLogLog encoding " + (value[ENCODING_AT] & 0xff));
+    };
+  }
+
+  /**
+   * Writes the value that Redis would hold for the same elements: sparse while that is small. A
+   * higher precision is folded to 14, and exact hashes become registers.
+   *
+   * @throws IllegalArgumentException if the sketch's precision is below 14
+   */
+  public static byte[] write(DistinctSketch sketch) {
+    if (sketch.precision() < PRECISION) {
+      throw new IllegalArgumentException(
+          "a Redis value needs precision 14 or more, and this sketch has " + sketch.precision());
+    }
+    Registers registers =
+        sketch instanceof HyperLogLog ready && ready.precision() == PRECISION
+            ? ready.asRegisters()
+            : HyperLogLog.union(sketch).fold(PRECISION).asRegisters();
+    if (maySuitSparse(registers.histogram())) {
+      byte[] sparse = writeSparse(registers);
+      if (sparse.length <= SPARSE_MAX_BYTES) {
+        return sparse;
+      }
+    }
+    return writeDense(registers);
+  }
+
+  private static boolean maySuitSparse(int[] histogram) {
+    for (int value = SPARSE_MAX_VALUE + 1; value < histogram.length; value++) {
+      if (histogram[value] > 0) {
+        return false;
+      }
+    }
+    return REGISTERS - histogram[0] <= 4 * SPARSE_MAX_BYTES;
+  }
+
+  private static HyperLogLog readDense(byte[] value) {
+    if (value.length != DENSE_BYTES) {
+      throw SketchFormatException.damaged(
+          "a dense Redis value has " + DENSE_BYTES + " bytes, not " + value.length);
+    }
+    byte[] registers = new byte[REGISTERS];
+    long any = 0;
+    long tooHigh = 0;
+    for (int index = 0, end = HEADER_BYTES + 6; index < REGISTERS; index += 8, end += 6) {
+      long lanes = LittleEndian.getLong(value, end - 8) >>> 16;
+      lanes = (lanes & 0xffffffL) | (lanes >>> 24) << 32;
+      lanes = (lanes & 0x00000fff00000fffL) | (lanes & 0x00fff00000fff000L) << 4;
+      lanes = (lanes & 0x003f003f003f003fL) | (lanes & 0x0fc00fc00fc00fc0L) << 2;
+      LittleEndian.putLong(registers, index, lanes);
+      any |= lanes;
+      // The highest rank is 51, and 52 + 12 reaches the seventh bit.
+      tooHigh |= (lanes + 0x0c0c0c0c0c0c0c0cL) & 0x4040404040404040L;
+    }
+    if (tooHigh != 0) {
+      throw SketchFormatException.damaged("a register is out of range");
+    }
+    var sketch = HyperLogLog.create(PRECISION, 0);
+    if (any != 0) {
+      sketch.store = DenseRegisters.of(registers);
+    }
+    return sketch;
+  }
+
+  private static HyperLogLog readSparse(byte[] value) {
+    var sketch = HyperLogLog.create(PRECISION, 0);
+    int index = 0;
+    int at = HEADER_BYTES;
+    while (at < value.length && index < REGISTERS) {
+      int code = value[at++] & 0xff;
+      if (code < 0x40) {
+        index += code + 1;
+      } else if (code < 0x80) {
+        index +=
+            at < value.length ? ((code & 0x3f) << 8 | (value[at++] & 0xff)) + 1 : 2 * REGISTERS;
+      } else {
+        for (int end = index + (code & 3) + 1; index < end; index++) {
+          sketch.addHash(Ranks.standIn(index, (code >>> 2 & 0x1f) + 1, PRECISION));
+        }
+      }
+    }
+    if (index != REGISTERS || at != value.length) {
+      throw SketchFormatException.damaged("its runs do not total " + REGISTERS + " registers");
+    }
+    return sketch;
+  }
+
+  static byte[] writeDense(Registers registers) {
+    byte[] values = registers.toArray();
+    byte[] out = new byte[DENSE_BYTES];
+    // Last to first: each word's two spare low bytes are then overwritten by the one before it.
+    for (int index = REGISTERS - 8, end = DENSE_BYTES; index >= 0; index -= 8, end -= 6) {
+      long lanes = LittleEndian.getLong(values, index);
+      lanes = (lanes & 0x003f003f003f003fL) | (lanes & 0x3f003f003f003f00L) >>> 2;
+      lanes = (lanes & 0x00000fff00000fffL) | (lanes & 0x0fff00000fff0000L) >>> 4;
+      lanes = (lanes & 0xffffffL) | (lanes >>> 32) << 24;
+      LittleEndian.putLong(out, end - 8, lanes << 16);
+    }
+    return withHeader(out, DENSE);
+  }
+
+  /** Writes registers of at most {@link #SPARSE_MAX_VALUE}. */
+  static byte[] writeSparse(Registers registers) {
+    var runs = new Runs();
+    registers.forEach(runs);
+    runs.zerosUpTo(REGISTERS);
+    return withHeader(Arrays.copyOf(runs.out, runs.size), SPARSE);
+  }
+
+  /** The cached count is left stale, so that Redis works it out for itself. */
+  private static byte[] withHeader(byte[] value, byte encoding) {
+    System.arraycopy(MAGIC, 0, value, 0, MAGIC.length);
+    value[ENCODING_AT] = encoding;
+    LittleEndian.putLong(value, HEADER_BYTES - Long.BYTES, Long.MIN_VALUE);
+    return value;
+  }
+
+  /** Collects registers, by rising index, into the fewest runs. */
+  private static final class Runs implements Registers.Visitor {
+    private byte[] out = new byte[64];
+    private int size = HEADER_BYTES;
+    private int next;
+
+    @Override
+    public void visit(int index, int value) {
+      int single = 0x80 | (value - 1) << 2;
+      int last = out[size - 1] & 0xff;
+      if (index == next && last >= single && last < single + 3) {
+        out[size - 1]++;
+      } else {
+        zerosUpTo(index);
+        put(single);
+      }
+      next = index + 1;
+    }
+
+    void zerosUpTo(int index) {
+      int extra = index - next - 1;
+      if (extra >= 64) {
+        put(0x40 | extra >>> 8);
+      }
+      if (extra >= 0) {
+        put(extra);
+      }
+    }
+
+    private void put(int code) {
+      if (size == out.length) {
+        out = Arrays.copyOf(out, 2 * size);
+      }
+      out[size++] = (byte) code;
+    }
+  }
+}

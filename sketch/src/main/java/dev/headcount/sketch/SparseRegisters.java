@@ -1,0 +1,164 @@
+package dev.headcount.sketch;
+
+import java.util.Arrays;
+
+/** The few registers that are not 0, sorted by index, at two bytes each. */
+final class SparseRegisters implements Registers {
+  /*
+   * An entry is the index's low 10 bits over a 6-bit value. The other index bits name a page, and
+   * the array starts with a directory: for each page, the position just past its last entry. So
+   * the entries start where the directory ends, and the last page's end is the array's used length.
+   */
+  static final int PAGE_BITS = 10;
+  static final int VALUE_BITS = 6;
+  static final int VALUE_MASK = (1 << VALUE_BITS) - 1;
+
+  /** Keeps positions within a char, and the move behind an insertion short. */
+  private static final int MAX_ENTRIES = 1 << 14;
+
+  private final int precision;
+  private char[] cells;
+
+  SparseRegisters(int precision) {
+    this.precision = precision;
+    int pages = pages();
+    cells = new char[pages + 4];
+    Arrays.fill(cells, 0, pages, (char) pages);
+  }
+
+  private SparseRegisters(int precision, char[] cells) {
+    this.precision = precision;
+    this.cells = cells;
+  }
+
+  /** How many entries are worth keeping in this form: half the dense form's bytes. */
+  static int capacity(int precision) {
+    return Math.min(1 << (precision - 3), MAX_ENTRIES);
+  }
+
+  @Override
+  public int precision() {
+    return precision;
+  }
+
+  /** How many registers are not 0. */
+  int size() {
+    int pages = pages();
+    return cells[pages - 1] - pages;
+  }
+
+  @Override
+  public boolean add(long hash) {
+    return raise(Ranks.index(hash, precision), Ranks.of(hash, precision));
+  }
+
+  @Override
+  public boolean covers(long hash) {
+    return get(Ranks.index(hash, precision)) >= Ranks.of(hash, precision);
+  }
+
+  @Override
+  public int get(int index) {
+    char[] array = cells;
+    int position = find(array, index);
+    return holds(array, position, index) ? array[position] & VALUE_MASK : 0;
+  }
+
+  /** Lifts a register to {@code value}, and returns whether it was lower. */
+  boolean raise(int index, int value) {
+    int position = find(cells, index);
+    char entry = (char) (index << VALUE_BITS | value);
+    if (!holds(cells, position, index)) {
+      makeRoom(position, index >>> PAGE_BITS);
+    } else if (cells[position] >= entry) {
+      return false;
+    }
+    cells[position] = entry;
+    return true;
+  }
+
+  @Override
+  public int[] histogram() {
+    int[] histogram = new int[Ranks.max(precision) + 1];
+    int pages = pages();
+    for (int position = pages; position < cells[pages - 1]; position++) {
+      histogram[cells[position] & VALUE_MASK]++;
+    }
+    histogram[0] = (1 << precision) - size();
+    return histogram;
+  }
+
+  @Override
+  public void forEach(Visitor visitor) {
+    int pages = pages();
+    for (int page = 0, position = pages; page < pages; page++) {
+      for (int end = cells[page]; position < end; position++) {
+        int entry = cells[position];
+        visitor.visit(page << PAGE_BITS | entry >>> VALUE_BITS, entry & VALUE_MASK);
+      }
+    }
+  }
+
+  /** Raises dense registers to these. A loop of its own, so that no call stands between entries. */
+  void mergeInto(DenseRegisters dense) {
+    int pages = pages();
+    for (int page = 0, position = pages; page < pages; page++) {
+      for (int end = cells[page]; position < end; position++) {
+        int entry = cells[position];
+        dense.raiseUncounted(page << PAGE_BITS | entry >>> VALUE_BITS, entry & VALUE_MASK);
+      }
+    }
+  }
+
+  @Override
+  public byte[] toArray() {
+    byte[] values = new byte[1 << precision];
+    forEach((index, value) -> values[index] = (byte) value);
+    return values;
+  }
+
+  @Override
+  public SparseRegisters copy() {
+    return new SparseRegisters(precision, cells.clone());
+  }
+
+  @Override
+  public long memoryBytes() {
+    return 24 + 16 + 2L * cells.length;
+  }
+
+  private int pages() {
+    return 1 << Math.max(0, precision - PAGE_BITS);
+  }
+
+  /** The position of this index's entry, or where it belongs. */
+  private int find(char[] array, int index) {
+    int page = index >>> PAGE_BITS;
+    int position = page == 0 ? pages() : array[page - 1];
+    int key = (char) (index << VALUE_BITS);
+    // A binary search by arithmetic: its comparisons cannot be predicted.
+    for (int left = array[page] - position; left > 0; left >>>= 1) {
+      int below = (array[position + (left >>> 1)] - key) >> 31;
+      position += ((left + 1) >>> 1) & below;
+    }
+    return position;
+  }
+
+  private static boolean holds(char[] array, int position, int index) {
+    return position < array[index >>> PAGE_BITS]
+        && array[position] >>> VALUE_BITS == (index & ((1 << PAGE_BITS) - 1));
+  }
+
+  private void makeRoom(int position, int page) {
+    int pages = pages();
+    int end = cells[pages - 1];
+    if (end == cells.length) {
+      // Small steps, because the point of this form is its size. Arrays take 8 bytes at a time.
+      cells = Arrays.copyOf(cells, (end + end / 8 + 4) & ~3);
+    }
+    System.arraycopy(cells, position, cells, position + 1, end - position);
+    for (int later = page; later < pages; later++) {
+      cells[later]++;
+    }
+  }
+}
