@@ -20,6 +20,13 @@
   <modules>
     <module>testkit</module>
     <module>sketch</module>
+    <module>input</module>
+    <module>analysis</module>
+    <module>remote</module>
+    <module>server</module>
+    <module>visitors</module>
+    <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

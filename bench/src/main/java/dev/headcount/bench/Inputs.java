@@ -1,0 +1,21 @@
+package dev.headcount.bench;
+
+import dev.headcount.analysis.AtomicFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Generated input files, kept between runs in {@code headcount-bench} in the temporary folder. */
+public final class Inputs {
+  private Inputs() {}
+
+  /** The file of this name, written first if it is not there. Its generator must be seeded. */
+  public static Path file(String name, AtomicFile.Content generator) throws IOException {
+    Path file = Path.of(System.getProperty("java.io.tmpdir"), "headcount-bench", name);
+    if (!Files.exists(file)) {
+      Files.createDirectories(file.resolveSibling(""));
+      AtomicFile.replace(file, generator);
+    }
+    return file;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.headcount.cli;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.headcount.analysis.SketchFile;
+import dev.headcount.sketch.DistinctSketch;
+import dev.headcount.sketch.Estimate;
+import dev.headcount.sketch.HyperLogLog;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "inspect",
+    description = "Show what a saved sketch or Redis value holds.",
+    footer = {"  headcount inspect monday.hll", "  redis-cli GET visitors | headcount inspect"})
+final class InspectCommand implements Action {
+  private static final int BAR_WIDTH = 50;
+
+  @Parameters(arity = "0..1", paramLabel = "SKETCH", description = "None, or -, reads stdin.")
+  private String name = SketchArgument.STDIN;
+
+  @Mixin private OutputOptions output;
+
+  @Override
+  public void run(Terminal terminal) throws IOException {
+    SketchFile file = SketchArgument.read(name, terminal);
+    Estimate estimate = file.sketch().estimate(output.confidence());
+    int[] histogram = HyperLogLog.union(file.sketch()).histogram();
+    switch (output.format()) {
+      case TABLE -> printText(file, estimate, histogram, terminal);
+      case JSON -> Json.print(terminal, json -> writeJson(file, estimate, histogram, json));
+      case CSV ->
+          new Table<SketchFile>()
+              .text("kind", row -> kind(row.sketch()))
+              .text("format", InspectCommand::format)
+              .number("precision", row -> row.sketch().precision())
+              .number("exactLimit", row -> row.sketch().exactLimit())
+              .number("bytes", SketchFile::size)
+              .estimate(row -> estimate)
+              .print(List.of(file), output.format(), terminal);
+    }
+  }
+
+  private void printText(SketchFile file, Estimate estimate, int[] histogram, Terminal terminal)
+      throws IOException {
+    DistinctSketch sketch = file.sketch();
+    terminal.println("kind         " + kind(sketch));
+    terminal.println("format       " + format(file));
+    terminal.println(
+        String.format(
+            Locale.ROOT,
+            "precision    %d (%,d registers, %.2f%% standard error)",
+            sketch.precision(),
+            1 << sketch.precision(),
+            100 * sketch.standardError()));
+    terminal.println("exact limit  " + Text.grouped(sketch.exactLimit()));
+    terminal.println("size         " + Text.grouped(file.size()) + " bytes");
+    terminal.println("estimate     " + Text.grouped(estimate.value()));
+    terminal.println("bounds       " + Text.bounds(estimate, output.confidence()));
+    terminal.println("");
+    long most = Arrays.stream(histogram).max().orElseThrow();
+    new Table<Integer>()
+        .number("value", value -> value)
+        .number("registers", value -> histogram[value])
+        .text("share", value -> "#".repeat((int) ((BAR_WIDTH * histogram[value] - 1) / most + 1)))
+        .print(
+            IntStream.range(0, histogram.length).filter(v -> histogram[v] > 0).boxed().toList(),
+            output.format(),
+            terminal);
+  }
+
+  private static void writeJson(
+      SketchFile file, Estimate estimate, int[] histogram, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("kind", kind(file.sketch()));
+    json.writeStringField("format", format(file));
+    json.writeNumberField("precision", file.sketch().precision());
+    json.writeNumberField("exactLimit", file.sketch().exactLimit());
+    json.writeNumberField("bytes", file.size());
+    Json.writeEstimateFields(json, estimate);
+    json.writeFieldName("histogram");
+    json.writeArray(histogram, 0, histogram.length);
+    json.writeEndObject();
+  }
+
+  private static String kind(DistinctSketch sketch) {
+    return sketch instanceof HyperLogLog ? "hll" : "pcsa";
+  }
+
+  private static String format(SketchFile file) {
+    return file.format().name().toLowerCase(Locale.ROOT);
+  }
+}

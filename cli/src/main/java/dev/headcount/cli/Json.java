@@ -1,0 +1,41 @@
+package dev.headcount.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.headcount.sketch.Estimate;
+import java.io.IOException;
+
+/** Results as one line of JSON. All but printable ASCII is escaped, so a terminal can show it. */
+final class Json {
+  private Json() {}
+
+  /** Writes one JSON value. */
+  interface Value {
+    void write(JsonGenerator json) throws IOException;
+  }
+
+  static void print(Terminal terminal, Value value) throws IOException {
+    var factory = JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
+    try (JsonGenerator json = factory.createGenerator(terminal.out())) {
+      json.setHighestNonEscapedChar('~');
+      value.write(json);
+      json.writeRaw('\n');
+    }
+  }
+
+  /** Writes an estimate as an object. */
+  static void writeEstimate(JsonGenerator json, Estimate estimate) throws IOException {
+    json.writeStartObject();
+    writeEstimateFields(json, estimate);
+    json.writeEndObject();
+  }
+
+  /** Writes an estimate's fields into the open object. */
+  static void writeEstimateFields(JsonGenerator json, Estimate estimate) throws IOException {
+    json.writeNumberField("estimate", estimate.value());
+    json.writeNumberField("lower", estimate.lower());
+    json.writeNumberField("upper", estimate.upper());
+    json.writeBooleanField("exact", estimate.isExact());
+  }
+}

@@ -1,0 +1,119 @@
+package dev.headcount.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point: runs one command, and turns what goes wrong into a line and an exit status. */
+public final class Main {
+  private static final int DONE = 0;
+  private static final int BAD_INPUT = 1;
+  private static final int BAD_USAGE = 2;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    // picocli otherwise looks for Groovy and loads java.sql and java.time on every start.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    var terminal =
+        new Terminal(
+            new FileInputStream(FileDescriptor.in),
+            new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16),
+            new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+            Boolean.getBoolean("headcount.terminal"));
+    System.exit(run(terminal, args));
+  }
+
+  static int run(Terminal terminal, String... args) {
+    try {
+      try {
+        dispatch(terminal, args);
+      } finally {
+        terminal.out().flush();
+      }
+      return DONE;
+    } catch (ParameterException e) {
+      return fail(terminal, BAD_USAGE, describe(e));
+    } catch (UsageException e) {
+      return fail(terminal, BAD_USAGE, String.valueOf(e.getMessage()));
+    } catch (InvalidPathException e) {
+      return fail(terminal, BAD_INPUT, e.getInput() + ": not a file name in this locale");
+    } catch (IOException e) {
+      return fail(terminal, e);
+    } catch (UncheckedIOException e) {
+      return fail(terminal, e.getCause() == null ? new IOException(e) : e.getCause());
+    } catch (InterruptedException e) {
+      return fail(terminal, BAD_INPUT, "interrupted");
+    } catch (OutOfMemoryError e) {
+      return fail(
+          terminal, BAD_INPUT, "out of memory; give Java more, as in HEADCOUNT_OPTS=-Xmx8g");
+    }
+  }
+
+  private static void dispatch(Terminal terminal, String[] args)
+      throws IOException, InterruptedException {
+    List<CommandLine> parsed = Commands.parserFor(args).parseArgs(args).asCommandLineList();
+    CommandLine last = parsed.get(parsed.size() - 1);
+    if (parsed.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
+      terminal.println(last.getUsageMessage(Ansi.OFF).stripTrailing());
+    } else if (parsed.get(0).isVersionHelpRequested()) {
+      terminal.println("headcount " + Main.class.getPackage().getImplementationVersion());
+    } else if (last.getCommand() instanceof Action action) {
+      action.run(terminal);
+    } else {
+      terminal.err().print(last.getUsageMessage(Ansi.OFF));
+      throw new UsageException("name a command");
+    }
+  }
+
+  private static String describe(ParameterException e) {
+    // What an option's setter throws comes wrapped in a message about reflection.
+    boolean fromSetter =
+        e.getCause() != null && e.getCause().getClass() == IllegalArgumentException.class;
+    String message = String.valueOf(fromSetter ? e.getCause().getMessage() : e.getMessage());
+    if (e instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getSuggestions().isEmpty()) {
+      return message + "; did you mean " + unmatched.getSuggestions().get(0) + "?";
+    }
+    return message + "; see " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help";
+  }
+
+  private static int fail(Terminal terminal, IOException e) {
+    String message = e.getMessage() == null ? e.toString() : e.getMessage();
+    if (message.equals("Broken pipe")) {
+      // The reader, such as head, has all it wants.
+      return BAD_INPUT;
+    }
+    if (e instanceof FileSystemException problem && problem.getReason() == null) {
+      if (e instanceof NoSuchFileException) {
+        message += ": no such file";
+      } else if (e instanceof AccessDeniedException) {
+        message += ": permission denied";
+      } else {
+        message = e.toString();
+      }
+    }
+    return fail(terminal, BAD_INPUT, message);
+  }
+
+  private static int fail(Terminal terminal, int status, String message) {
+    terminal.err().println("headcount: " + Text.printable(message));
+    return status;
+  }
+}

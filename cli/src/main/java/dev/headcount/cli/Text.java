@@ -1,0 +1,63 @@
+package dev.headcount.cli;
+
+import dev.headcount.sketch.Estimate;
+import java.math.BigDecimal;
+
+/** Figures and strangers' text as people read them. */
+final class Text {
+  private Text() {}
+
+  /** Spells out the characters that would move the cursor, start an escape or reorder a line. */
+  static String printable(String text) {
+    var out = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      switch (c) {
+        case '\n' -> out.append("\\n");
+        case '\r' -> out.append("\\r");
+        case '\t' -> out.append("\\t");
+        default -> {
+          if (isUnprintable(c)) {
+            out.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
+          } else {
+            out.append(c);
+          }
+        }
+      }
+    }
+    return out.toString();
+  }
+
+  /** Control characters, line and paragraph separators, and changes of direction. */
+  static boolean isUnprintable(char c) {
+    return Character.isISOControl(c)
+        || (c >= 0x2028 && c <= 0x202e)
+        || (c >= 0x2066 && c <= 0x2069);
+  }
+
+  /** A count with commas between its thousands. {@code String.format} is slow to start. */
+  static String grouped(long count) {
+    var out = new StringBuilder(Long.toString(count));
+    for (int at = out.length() - 3; at > (count < 0 ? 1 : 0); at -= 3) {
+      out.insert(at, ',');
+    }
+    return out.toString();
+  }
+
+  /** A share such as 0.997 as {@code 99.7%}, with all its digits. */
+  static String percent(double share) {
+    return BigDecimal.valueOf(share).movePointRight(2).stripTrailingZeros().toPlainString() + "%";
+  }
+
+  /** {@code exact}, or the bounds and their confidence. */
+  static String bounds(Estimate estimate, double confidence) {
+    return estimate.isExact()
+        ? "exact"
+        : grouped(estimate.lower())
+            + " to "
+            + grouped(estimate.upper())
+            + " with "
+            + percent(confidence)
+            + " confidence";
+  }
+}

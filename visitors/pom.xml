@@ -1,0 +1,50 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.headcount</groupId>
+    <artifactId>headcount-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>headcount-visitors</artifactId>
+  <description>Unique visitors: time buckets, their store, an HTTP API and a dashboard.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.headcount</groupId>
+      <artifactId>headcount-sketch</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.headcount</groupId>
+      <artifactId>headcount-input</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.headcount</groupId>
+      <artifactId>headcount-remote</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.headcount</groupId>
+          <artifactId>headcount-testkit</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>
