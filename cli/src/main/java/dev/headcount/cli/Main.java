@@ -84,9 +84,10 @@ public final class Main {
 
   private static String describe(ParameterException e) {
     // What an option's setter throws comes wrapped in a message about reflection.
-    boolean fromSetter =
-        e.getCause() != null && e.getCause().getClass() == IllegalArgumentException.class;
-    String message = String.valueOf(fromSetter ? e.getCause().getMessage() : e.getMessage());
+    Throwable cause = e.getCause();
+    Throwable reason =
+        cause != null && cause.getClass() == IllegalArgumentException.class ? cause : e;
+    String message = String.valueOf(reason.getMessage());
     if (e instanceof UnmatchedArgumentException unmatched
         && !unmatched.getSuggestions().isEmpty()) {
       return message + "; did you mean " + unmatched.getSuggestions().get(0) + "?";

@@ -130,10 +130,10 @@ final class Nibbles {
       sums12 += countWithin(c & d, a, b);
     }
     for (int lane = 0; lane < 4; lane++) {
-      counts[lane] += (char) (sums0 >>> 16 * lane);
-      counts[4 + lane] += (char) (sums4 >>> 16 * lane);
-      counts[8 + lane] += (char) (sums8 >>> 16 * lane);
-      counts[12 + lane] += (char) (sums12 >>> 16 * lane);
+      counts[lane] += (char) (sums0 >>> (16 * lane));
+      counts[4 + lane] += (char) (sums4 >>> (16 * lane));
+      counts[8 + lane] += (char) (sums8 >>> (16 * lane));
+      counts[12 + lane] += (char) (sums12 >>> (16 * lane));
     }
   }
 
