@@ -1,0 +1,162 @@
+package dev.headcount.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.ClientSetInfoConfig;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.exceptions.JedisRedirectionException;
+
+/** One pipelined connection. Whatever fails becomes an IOException that names the server. */
+final class Link implements Closeable {
+  private static final int CONNECT_MILLIS = 10_000;
+  private static final int REPLY_MILLIS = 60_000;
+
+  private final RedisUrl url;
+  private final Connection connection;
+  private int unanswered;
+
+  Link(RedisUrl url) throws IOException {
+    this.url = url;
+    try {
+      connection = new Connection(new HostAndPort(url.host(), url.port()), settings());
+    } catch (JedisException e) {
+      throw failure(e);
+    }
+  }
+
+  RedisUrl url() {
+    return url;
+  }
+
+  /** Queues a command, whose arguments are bytes, text and numbers. */
+  void send(Command command, Object... arguments) throws IOException {
+    try {
+      connection.sendCommand(new CommandArguments(command).addObjects(arguments));
+      unanswered++;
+    } catch (JedisException e) {
+      throw failure(e);
+    }
+  }
+
+  /** The replies to all that was queued, in order. */
+  List<Reply> replies() throws IOException {
+    try {
+      int count = unanswered;
+      unanswered = 0;
+      return connection.getMany(count).stream().map(value -> new Reply(this, value)).toList();
+    } catch (JedisException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Waits for all that was queued, and fails if any of it did. */
+  void confirm() throws IOException {
+    for (Reply reply : replies()) {
+      reply.check();
+    }
+  }
+
+  Reply call(Command command, Object... arguments) throws IOException {
+    send(command, arguments);
+    return replies().get(0);
+  }
+
+  @Override
+  public void close() throws IOException {
+    connection.forceDisconnect();
+  }
+
+  /** Has no cause attached: a server that does not know AUTH quotes the password in its error. */
+  IOException failure(JedisException e) {
+    String reason = reason(e);
+    String password = url.password();
+    if (password != null && reason.contains("AUTH") && reason.contains("unknown command")) {
+      reason = "the server takes no password";
+    }
+    return new IOException(url + ": " + reason);
+  }
+
+  private String reason(JedisException e) {
+    if (e instanceof JedisRedirectionException) {
+      return "this is one node of a Redis Cluster, which is not supported";
+    }
+    if (e instanceof JedisDataException) {
+      String message = String.valueOf(e.getMessage());
+      return message.startsWith("NOAUTH") ? "the server needs a password" : message;
+    }
+    Throwable cause = e.getSuppressed().length > 0 ? e.getSuppressed()[0] : e.getCause();
+    if (cause instanceof UnknownHostException) {
+      return "unknown host";
+    }
+    if (cause instanceof SSLException) {
+      return "TLS failed: " + cause.getMessage();
+    }
+    String message = String.valueOf((cause == null ? e : cause).getMessage());
+    boolean mayBeWrongScheme =
+        cause instanceof SocketTimeoutException || message.contains("reset") || cause == null;
+    return mayBeWrongScheme
+        ? message + (url.usesTls() ? " (without TLS, use redis://)" : " (for TLS, use rediss://)")
+        : message;
+  }
+
+  @SuppressWarnings("deprecation") // The newer SslOptions takes key stores, but no PEM.
+  private DefaultJedisClientConfig settings() throws IOException {
+    return DefaultJedisClientConfig.builder()
+        .serverDefaultProtocol()
+        .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
+        .connectionTimeoutMillis(CONNECT_MILLIS)
+        .socketTimeoutMillis(REPLY_MILLIS)
+        .user(url.user())
+        .password(url.password())
+        .database(url.database().orElse(0))
+        .ssl(url.usesTls())
+        .sslSocketFactory(trusting(url.trustedCertificates()))
+        .build();
+  }
+
+  private @Nullable SSLSocketFactory trusting(@Nullable String pem) throws IOException {
+    if (pem == null) {
+      return null;
+    }
+    try {
+      KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+      trusted.load(null, null);
+      var in = new ByteArrayInputStream(pem.getBytes(UTF_8));
+      for (Certificate one : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+        trusted.setCertificateEntry("trusted-" + trusted.size(), one);
+      }
+      if (trusted.size() == 0) {
+        throw new CertificateException("none found");
+      }
+      var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(trusted);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust.getTrustManagers(), null);
+      return context.getSocketFactory();
+    } catch (GeneralSecurityException e) {
+      throw new IOException(url + ": cannot read the PEM certificates: " + e.getMessage(), e);
+    }
+  }
+}
