@@ -56,6 +56,11 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>${slf4j.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -139,6 +144,28 @@
   </build>
 
   <profiles>
+    <!-- Replaying a fuzz test's seeds needs no instrumentation, which would slow every other test. -->
+    <profile>
+      <id>not-fuzzing</id>
+      <activation>
+        <property>
+          <name>!env.JAZZER_FUZZ</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <jazzer.hooks>false</jazzer.hooks>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The formatter check and Error Prone on all code; NullAway on the source alone. -->
     <profile>
       <id>lint</id>

@@ -75,7 +75,7 @@ final class Nibbles {
   private static long lower(long word, long amounts) {
     long difference = (word | TOP_BITS) - amounts;
     long enough = (difference | word) & TOP_BITS;
-    return difference & ((enough - (enough >>> 3)) | word);
+    return difference & ((enough - (enough >>> 3)) | (word & TOP_BITS));
   }
 
   /**

@@ -1,0 +1,81 @@
+package dev.headcount.sketch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Both decoders either refuse bytes with their one exception, or give a sketch that works. A normal
+ * run tries seeded mutations; with JAZZER_FUZZ=1, Jazzer searches on from them.
+ */
+class DecoderFuzzTest {
+  @MethodSource("savedSketches")
+  @FuzzTest(maxDuration = "40s")
+  void ourFormat(byte[] unsealed) {
+    if (unsealed != null) {
+      // A right checksum lets the mutation reach the decoder behind it.
+      var crc = new CRC32C();
+      crc.update(unsealed);
+      var sealed = ByteBuffer.allocate(unsealed.length + 4).order(ByteOrder.LITTLE_ENDIAN);
+      check(DistinctSketch::fromBytes, sealed.put(unsealed).putInt((int) crc.getValue()).array());
+    }
+  }
+
+  @MethodSource("redisValues")
+  @FuzzTest(maxDuration = "40s")
+  void redisFormat(byte[] value) {
+    if (value != null) {
+      check(RedisFormat::read, value);
+    }
+  }
+
+  static Stream<Arguments> savedSketches() {
+    return seeds(8, sketch -> Arrays.copyOf(sketch.toBytes(), sketch.toBytes().length - 4));
+  }
+
+  static Stream<Arguments> redisValues() {
+    return seeds(14, RedisFormat::write);
+  }
+
+  private static Stream<Arguments> seeds(int precision, Function<HyperLogLog, byte[]> encoder) {
+    var random = new SplittableRandom(precision);
+    List<byte[]> seeds = new ArrayList<>();
+    for (int count : new int[] {0, 3, 40, 300, 20_000}) {
+      var sketch = HyperLogLog.create(precision);
+      sketch.addHashes(random.longs(count).toArray());
+      byte[] valid = encoder.apply(sketch);
+      seeds.add(valid);
+      for (int mutation = 0; mutation < 12; mutation++) {
+        byte[] changed = valid.clone();
+        changed[random.nextInt(4, Math.min(valid.length, 40))] = (byte) random.nextInt();
+        seeds.add(changed);
+      }
+    }
+    return seeds.stream().map(seed -> Arguments.of((Object) seed));
+  }
+
+  private static void check(Function<byte[], DistinctSketch> decoder, byte[] bytes) {
+    DistinctSketch sketch;
+    try {
+      sketch = decoder.apply(bytes);
+    } catch (SketchFormatException refused) {
+      assertThat(refused.getMessage()).isNotBlank();
+      return;
+    }
+    assertThat(DistinctSketch.fromBytes(sketch.toBytes()).estimate()).isEqualTo(sketch.estimate());
+    assertThat(sketch.estimate().value() == 0).isEqualTo(sketch.isEmpty());
+    sketch.add("one more");
+    assertThat(sketch.fold(4).estimate().value()).isPositive();
+  }
+}
