@@ -30,6 +30,8 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 
 /** One pipelined connection. Whatever fails becomes an IOException that names the server. */
 final class Link implements Closeable {
+  static final String CLUSTER_NODE = "this is one node of a Redis Cluster, which is not supported";
+
   private static final int CONNECT_MILLIS = 10_000;
   private static final int REPLY_MILLIS = 60_000;
 
@@ -90,20 +92,18 @@ final class Link implements Closeable {
 
   /** Has no cause attached: a server that does not know AUTH quotes the password in its error. */
   IOException failure(JedisException e) {
-    String reason = reason(e);
-    String password = url.password();
-    if (password != null && reason.contains("AUTH") && reason.contains("unknown command")) {
-      reason = "the server takes no password";
-    }
-    return new IOException(url + ": " + reason);
+    return new IOException(url + ": " + reason(e));
   }
 
   private String reason(JedisException e) {
     if (e instanceof JedisRedirectionException) {
-      return "this is one node of a Redis Cluster, which is not supported";
+      return CLUSTER_NODE;
     }
     if (e instanceof JedisDataException) {
       String message = String.valueOf(e.getMessage());
+      if (message.contains("unknown command") && message.contains("AUTH")) {
+        return "the server takes no password";
+      }
       return message.startsWith("NOAUTH") ? "the server needs a password" : message;
     }
     Throwable cause = e.getSuppressed().length > 0 ? e.getSuppressed()[0] : e.getCause();

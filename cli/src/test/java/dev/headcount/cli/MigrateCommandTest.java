@@ -1,0 +1,205 @@
+package dev.headcount.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headcount.testkit.Prerequisites;
+import dev.headcount.testkit.RealRedis;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.Jedis;
+
+class MigrateCommandTest {
+  private static final byte[] BINARY = {0, (byte) 0xff, '\n'};
+
+  @AutoClose private final RealRedis from = RealRedis.start();
+  @AutoClose private final RealRedis to = RealRedis.start();
+  @AutoClose private final Jedis source = new Jedis("127.0.0.1", from.port());
+  @AutoClose private final Jedis target = new Jedis("127.0.0.1", to.port());
+  @TempDir private Path folder;
+
+  @Test
+  void sketchesAndStringsArriveFromEveryDatabaseWithTheirTtls() {
+    for (int i = 0; i < 2500; i++) {
+      source.pfadd("page:" + i, ids(0, i % 1000 == 0 ? 9000 : i % 20));
+    }
+    source.set(BINARY, new byte[5 << 20]);
+    source.set("damaged", "HYLL and then text");
+    source.select(9);
+    source.pfadd("day", "a", "b");
+    source.expire("day", 5000);
+    source.set("hits", "42");
+
+    assertThat(migrate().result()).isEqualTo("2,504 copied, 0 merged, 0 unchanged, 0 skipped");
+    assertThat(migrate().result()).isEqualTo("0 copied, 0 merged, 2,504 unchanged, 0 skipped");
+
+    source.select(0);
+    assertThat(target.dbSize()).isEqualTo(2502);
+    for (int i = 0; i < 2500; i++) {
+      assertThat(target.pfcount("page:" + i)).isEqualTo(source.pfcount("page:" + i));
+    }
+    assertThat(target.get(BINARY)).isEqualTo(new byte[5 << 20]);
+    assertThat(target.get("damaged")).isEqualTo("HYLL and then text");
+    target.select(9);
+    assertThat(target.ttl("day")).isBetween(4700L, 5000L);
+    assertThat(target.ttl("hits")).isEqualTo(-1);
+  }
+
+  @Test
+  void anExistingSketchIsMergedAndKeepsTheLongerLife() {
+    for (String key : List.of("ours", "theirs", "both")) {
+      source.pfadd(key, ids(0, 6000));
+      target.pfadd(key, ids(3000, 9000));
+    }
+    source.expire("ours", 600);
+    target.expire("theirs", 600);
+    source.expire("both", 9000);
+    target.expire("both", 600);
+
+    assertThat(migrate().result()).isEqualTo("0 copied, 3 merged, 0 unchanged, 0 skipped");
+
+    source.pfadd("truth", ids(0, 9000));
+    assertThat(target.keys("*")).hasSize(3);
+    assertThat(target.pfcount("both")).isEqualTo(source.pfcount("truth"));
+    assertThat(List.of(target.ttl("ours"), target.ttl("theirs"))).containsOnly(-1L);
+    assertThat(target.ttl("both")).isBetween(8700L, 9000L);
+  }
+
+  @Test
+  void whatCannotBeCopiedWithoutOverwritingIsListedAndLeft() {
+    source.rpush(BINARY, BINARY);
+    source.hset("user\u001b[2J", "name", "Ann");
+    source.set("hits", "1");
+    target.set("hits", "2");
+    source.pfadd("day", "a");
+    target.sadd("day", "b");
+
+    assertThat(migrate().result().lines())
+        .containsExactlyInAnyOrder(
+            "skipped \"\\x00\\xff\\x0a\" in database 0: its type is list",
+            "skipped \"user\\u001b[2J\" in database 0: its type is hash",
+            "skipped \"hits\" in database 0: the target holds something else",
+            "skipped \"day\" in database 0: the target holds something else",
+            "0 copied, 0 merged, 0 unchanged, 4 skipped");
+    assertThat(target.get("hits")).isEqualTo("2");
+    assertThat(target.smembers("day")).containsExactly("b");
+  }
+
+  @Test
+  void aTargetThatDropsSketchesFailsTheCheck() {
+    source.pfadd("seed", ids(0, 3000));
+    IntStream.range(0, 300).forEach(i -> source.copy("seed", "day:" + i, false));
+    target.configSet("maxmemory-policy", "allkeys-random");
+    target.configSet("maxmemory", "3mb");
+
+    Run run = migrate();
+
+    assertThat(run.failure(1)).contains("sketches that failed the check");
+    assertThat(run.out()).contains("unverified \"day:", "may be evicting keys");
+  }
+
+  @Test
+  void oneDatabaseCanGoToAnother() {
+    source.set("left", "behind");
+    source.select(2);
+    source.pfadd("day", "a");
+
+    Run.of("migrate", "--from", from.url() + "/2", "--to", to.url() + "/5").result();
+
+    assertThat(target.info("keyspace")).contains("db5:keys=1").doesNotContain("db0", "db2");
+    assertThat(Run.of("migrate", "--from", from.url(), "--to", to.url() + "/5").failure(2))
+        .contains("the source's must too");
+  }
+
+  @Test
+  void aTargetWithTooFewDatabasesOrAClusterNodeIsRefusedBeforeAnyWrite() {
+    source.set("first", "1");
+    source.select(9);
+    source.set("last", "1");
+    try (var small = RealRedis.start("--databases", "4");
+        var client = new Jedis("127.0.0.1", small.port())) {
+      assertThat(Run.of("migrate", "--from", from.url(), "--to", small.url()).failure(1))
+          .contains("keys in database 9");
+      assertThat(client.dbSize()).isZero();
+    }
+    String busPort = String.valueOf(RealRedis.freePort());
+    try (var node = RealRedis.start("--cluster-enabled", "yes", "--cluster-port", busPort)) {
+      assertThat(Run.of("migrate", "--from", node.url(), "--to", to.url()).failure(1))
+          .contains("Redis Cluster");
+    }
+  }
+
+  @Test
+  void passwordsComeFromUrlsFilesOrTheEnvironmentAndAreNeverShown() throws Exception {
+    source.pfadd("day", "a");
+    source.configSet("requirepass", "s3cret");
+    target.configSet("requirepass", "hunter2");
+    Path file = Files.writeString(folder.resolve("password"), "hunter2\r\n");
+    String login = "redis://:s3cret@127.0.0.1:" + from.port();
+
+    assertThat(migrate().failure(1)).endsWith("the server needs a password");
+    assertThat(Run.of("migrate", "--from", login, "--to", to.url(), login).failure(2))
+        .doesNotContain("s3cret");
+    assertThat(migrate("--from-password-file", file).failure(1))
+        .contains(from.url(), "WRONGPASS")
+        .doesNotContain("hunter2");
+    ProcessBuilder command = Run.process("migrate", "--from", login, "--to", to.url());
+    command.environment().put("HEADCOUNT_TO_PASSWORD", "hunter2");
+    assertThat(new String(command.start().getInputStream().readAllBytes(), UTF_8))
+        .startsWith("1 copied");
+    Run again = Run.of("migrate", "--from", login, "--to", to.url(), "--to-password-file", file);
+    assertThat(again.result()).contains("1 unchanged");
+  }
+
+  @Test
+  void tlsNeedsATrustedCertificateForTheHostNamed() throws Exception {
+    source.pfadd("day", "a");
+    Path certificate = selfSignedForLocalhost();
+    int port = RealRedis.freePort();
+    target.configSet(
+        Map.of(
+            "tls-cert-file", certificate.toString(),
+            "tls-key-file", folder.resolve("key.pem").toString(),
+            "tls-auth-clients", "no",
+            "tls-port", String.valueOf(port)));
+    String named = "rediss://localhost:" + port;
+    String unnamed = "rediss://127.0.0.1:" + port;
+
+    assertThat(migrateTo(named).failure(1)).contains("TLS failed");
+    assertThat(migrateTo(unnamed, "--to-cacert", certificate).failure(1)).contains("TLS failed");
+    assertThat(migrateTo("redis://localhost:" + port).failure(1)).contains("use rediss://");
+    assertThat(migrateTo(named, "--to-cacert", folder.resolve("key.pem")).failure(1))
+        .contains("cannot read the PEM certificates");
+    assertThat(migrateTo(named, "--to-cacert", certificate).result()).startsWith("1 copied");
+  }
+
+  private Path selfSignedForLocalhost() throws IOException, InterruptedException {
+    var openssl = new ProcessBuilder(Prerequisites.program("openssl").toString(), "req", "-x509");
+    openssl.command().addAll(List.of("-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost"));
+    openssl.command().addAll(List.of("-keyout", "key.pem", "-out", "certificate.pem"));
+    assertThat(openssl.directory(folder.toFile()).start().waitFor()).isZero();
+    return folder.resolve("certificate.pem");
+  }
+
+  private Run migrate(Object... options) {
+    return migrateTo(to.url(), options);
+  }
+
+  private Run migrateTo(String url, Object... options) {
+    var args = new ArrayList<Object>(List.of("migrate", "--from", from.url(), "--to", url));
+    args.addAll(List.of(options));
+    return Run.of(args.toArray());
+  }
+
+  private static String[] ids(int from, int to) {
+    return IntStream.range(from, to).mapToObj(String::valueOf).toArray(String[]::new);
+  }
+}
