@@ -26,7 +26,7 @@ final class MergeCommand implements Action {
   public void run(Terminal terminal) throws IOException {
     DistinctSketch union = SketchArgument.read(files.get(0), terminal).sketch();
     for (String file : files.subList(1, files.size())) {
-      union.merge(SketchArgument.read(file, terminal).sketch());
+      union = DistinctSketch.combine(union, SketchArgument.read(file, terminal).sketch());
     }
     save.save(union, union.isExact(), terminal);
     output.print(union.estimate(output.confidence()), terminal);

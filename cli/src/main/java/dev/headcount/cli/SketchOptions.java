@@ -1,12 +1,18 @@
 package dev.headcount.cli;
 
 import dev.headcount.sketch.DistinctSketch;
-import dev.headcount.sketch.HyperLogLog;
+import dev.headcount.sketch.SketchKind;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which sketch counts. */
 final class SketchOptions {
+  @Option(
+      names = "--sketch",
+      paramLabel = "KIND",
+      description = "hll (default), or pcsa for smaller files and closer overlaps.")
+  private SketchKind kind = SketchKind.HLL;
+
   @Option(
       names = "--precision",
       paramLabel = "P",
@@ -30,8 +36,8 @@ final class SketchOptions {
     }
     try {
       return error != null
-          ? HyperLogLog.withError(error)
-          : HyperLogLog.create(precision != null ? precision : DistinctSketch.DEFAULT_PRECISION);
+          ? kind.withError(error)
+          : kind.create(precision != null ? precision : DistinctSketch.DEFAULT_PRECISION);
     } catch (IllegalArgumentException e) {
       throw new UsageException(String.valueOf(e.getMessage()));
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A sketch is not thread-safe, but any number of threads may read one that none changes. It is
  * not anonymous either: whoever holds one can test it for a value.
  */
-public abstract sealed class DistinctSketch implements ValueSink permits HyperLogLog {
+public abstract sealed class DistinctSketch implements ValueSink permits HyperLogLog, Pcsa {
   /** The lowest precision: 16 buckets. */
   public static final int MIN_PRECISION = 4;
 
@@ -60,21 +60,44 @@ public abstract sealed class DistinctSketch implements ValueSink permits HyperLo
    */
   public static DistinctSketch fromBytes(byte[] bytes) {
     Envelope envelope = Envelope.open(bytes);
-    if (envelope.kind() != Envelope.Kind.HYPERLOGLOG) {
-      throw envelope.kind().isNot("a distinct-count sketch");
-    }
+    SketchKind kind =
+        switch (envelope.kind()) {
+          case HYPERLOGLOG -> SketchKind.HLL;
+          case PCSA -> SketchKind.PCSA;
+          default -> throw envelope.kind().isNot("a distinct-count sketch");
+        };
     int precision = envelope.precision();
     if (precision < MIN_PRECISION || precision > MAX_PRECISION) {
       throw SketchFormatException.damaged("precision " + precision + " is out of range");
     }
     BitReader in = envelope.body();
-    DistinctSketch sketch = HyperLogLog.create(precision, in.varint(MAX_EXACT_LIMIT));
+    DistinctSketch sketch = kind.create(precision, in.varint(MAX_EXACT_LIMIT));
     sketch.store =
         in.varint(BUCKET_LAYOUT) == EXACT_LAYOUT
             ? readHashes(in, sketch.exactLimit)
             : sketch.readBuckets(in);
     in.finish();
     return sketch;
+  }
+
+  /**
+   * Merges sketches of any kinds, and returns the result: {@code target} itself unless the kind has
+   * to change. Use only the result afterwards; {@code other} is left as it is.
+   *
+   * <p>The result is a {@link Pcsa} if every input that is not empty is one, and else a {@link
+   * HyperLogLog}. Two empty sketches give a {@code Pcsa} only if both are one.
+   */
+  public static DistinctSketch combine(DistinctSketch target, DistinctSketch other) {
+    if (target.kind() != other.kind()) {
+      if (target.isEmpty() && !other.isEmpty()) {
+        return other.copy();
+      }
+      if (target instanceof Pcsa && (target.isEmpty() || !other.isEmpty())) {
+        return HyperLogLog.union(other, target);
+      }
+    }
+    target.merge(other);
+    return target;
   }
 
   /** The base-2 logarithm of the number of buckets. */
@@ -122,8 +145,15 @@ public abstract sealed class DistinctSketch implements ValueSink permits HyperLo
    *
    * <p>Merging is lossless: commutative, associative and idempotent. The result has the lowest
    * precision and the lowest exact limit of the inputs that are not empty.
+   *
+   * @throws IllegalArgumentException if this is a {@link Pcsa} and the other a {@link HyperLogLog}
+   *     that is not empty; {@link #combine} takes any kinds
    */
   public final void merge(DistinctSketch other) {
+    if (this instanceof Pcsa && other instanceof HyperLogLog && !other.isEmpty()) {
+      throw new IllegalArgumentException(
+          "a PCSA sketch cannot take in a HyperLogLog: DistinctSketch.combine gives their union");
+    }
     if (other.isEmpty() && !isEmpty()) {
       return;
     }

@@ -3,7 +3,7 @@ package dev.headcount.sketch;
 import java.util.function.LongConsumer;
 
 /** What a distinct-count sketch remembers of its hashes. */
-sealed interface Store permits ExactHashes, Registers {
+sealed interface Store permits ExactHashes, Registers, Bitmaps {
   /** Returns whether anything changed. */
   boolean add(long hash);
 

@@ -1,0 +1,221 @@
+package dev.headcount.sketch;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Counts distinct values in the fewest saved bytes, and gives the closest {@linkplain Overlap
+ * overlaps}: Flajolet and Martin's probabilistic counting with stochastic averaging, entropy-coded,
+ * with a maximum-likelihood estimate.
+ *
+ * <pre>{@code
+ * var monday = Pcsa.create(13);           // 0.72% error, saved in 4.9 KB
+ * monday.add("alice");
+ * Estimate returning = Overlap.of(monday, tuesday).both();
+ * }</pre>
+ *
+ * <p>Where a {@link HyperLogLog} keeps the highest rank seen in each bucket, this keeps every rank
+ * seen. That takes about three times the memory at the same precision. It also means that {@link
+ * #toHyperLogLog} loses nothing that a HyperLogLog would know, and that there is no way back.
+ */
+public final class Pcsa extends DistinctSketch {
+  private Pcsa(int precision, int exactLimit) {
+    super(precision, exactLimit);
+  }
+
+  /** An empty sketch of precision 14, with a standard error of 0.51%. */
+  public static Pcsa create() {
+    return create(DEFAULT_PRECISION);
+  }
+
+  /** An empty sketch of {@code 2^precision} buckets; the precision is from 4 to 22. */
+  public static Pcsa create(int precision) {
+    return create(precision, defaultExactLimit(precision));
+  }
+
+  /** An empty sketch that is exact up to this many values, at 12 to 24 bytes each. */
+  public static Pcsa create(int precision, int exactLimit) {
+    return new Pcsa(precision, exactLimit);
+  }
+
+  /** The smallest sketch whose relative standard error is at most this, such as 0.01. */
+  public static Pcsa withError(double standardError) {
+    for (int precision = MIN_PRECISION; precision <= MAX_PRECISION; precision++) {
+      if (standardError(precision) <= standardError) {
+        return create(precision);
+      }
+    }
+    throw new IllegalArgumentException(
+        "the error must be at least 0.00032, which precision 22 gives, not " + standardError);
+  }
+
+  /**
+   * Reads what {@link #toBytes} wrote.
+   *
+   * @throws SketchFormatException if the bytes are damaged, newer, or no PCSA sketch
+   */
+  public static Pcsa fromBytes(byte[] bytes) {
+    DistinctSketch sketch = DistinctSketch.fromBytes(bytes);
+    if (sketch instanceof Pcsa pcsa) {
+      return pcsa;
+    }
+    throw sketch.kind().isNot("a PCSA sketch");
+  }
+
+  /**
+   * A sketch with exact limit 0 that has these bits.
+   *
+   * @param rows for each rank from 1 up to at most {@code 65 - precision}, the buckets that saw it
+   */
+  public static Pcsa fromRows(int precision, List<BitSet> rows) {
+    Pcsa sketch = create(precision, 0);
+    int[] counts = new int[Ranks.max(precision)];
+    if (rows.size() > counts.length
+        || rows.stream().anyMatch(row -> row.length() > 1 << precision)) {
+      throw new IllegalArgumentException(
+          "precision "
+              + precision
+              + " has "
+              + counts.length
+              + " rows of "
+              + (1 << precision)
+              + " bits");
+    }
+    long[][] words = new long[counts.length][];
+    for (int level = 0; level < rows.size(); level++) {
+      BitSet row = rows.get(level);
+      counts[level] = row.cardinality();
+      words[level] = Arrays.copyOf(row.toLongArray(), Bitmaps.rowWords(precision));
+    }
+    if (Arrays.stream(counts).anyMatch(count -> count > 0)) {
+      sketch.store = Bitmaps.of(precision, counts, words);
+    }
+    return sketch;
+  }
+
+  /** A new sketch of all the values of these, as {@link #merge} would give it. */
+  public static Pcsa union(Pcsa... sketches) {
+    return union(List.of(sketches));
+  }
+
+  /** A new sketch of all the values of these, as {@link #merge} would give it. */
+  public static Pcsa union(Collection<Pcsa> sketches) {
+    Pcsa union = sketches.isEmpty() ? create() : create(MAX_PRECISION, MAX_EXACT_LIMIT);
+    sketches.forEach(union::merge);
+    return union;
+  }
+
+  /** The relative standard error at a precision: 0.65/√m. */
+  public static double standardError(int precision) {
+    return BitmapEstimator.ERROR_FACTOR / Math.sqrt(1 << precision);
+  }
+
+  @Override
+  public double standardError() {
+    return standardError(precision());
+  }
+
+  @Override
+  public boolean addHash(long hash) {
+    return store instanceof Bitmaps bitmaps
+        ? bitmaps.add(hash)
+        : addExact((ExactHashes) store, hash);
+  }
+
+  @Override
+  public void addHashes(long[] hashes, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, hashes.length);
+    int next = offset;
+    while (next < offset + length && store instanceof ExactHashes exact) {
+      addExact(exact, hashes[next++]);
+    }
+    if (store instanceof Bitmaps bitmaps) {
+      bitmaps.addAll(hashes, next, offset + length);
+    }
+  }
+
+  /** How many buckets have seen each rank, from 1 to {@code 65 - precision}. Entry 0 is 0. */
+  public int[] histogram() {
+    int[] counts = bitmapsOf(this, precision()).counts();
+    int[] histogram = new int[counts.length + 1];
+    System.arraycopy(counts, 0, histogram, 1, counts.length);
+    return histogram;
+  }
+
+  /** The very HyperLogLog that the same values and settings would have given. */
+  public HyperLogLog toHyperLogLog() {
+    return HyperLogLog.union(this);
+  }
+
+  @Override
+  public Pcsa copy() {
+    Pcsa copy = create(precision(), exactLimit());
+    copy.store = store.copy();
+    return copy;
+  }
+
+  @Override
+  public Pcsa fold(int precision) {
+    Pcsa folded = copy();
+    folded.foldTo(precision);
+    return folded;
+  }
+
+  @Override
+  public Pcsa withExactLimit(int exactLimit) {
+    Pcsa limited = copy();
+    limited.limitTo(exactLimit);
+    return limited;
+  }
+
+  @Override
+  Envelope.Kind kind() {
+    return Envelope.Kind.PCSA;
+  }
+
+  @Override
+  Bitmaps newBuckets(int hashes) {
+    return new Bitmaps(precision());
+  }
+
+  @Override
+  void mergeBuckets(DistinctSketch other) {
+    if (isExact()) {
+      rebuild(new Bitmaps(precision()));
+    }
+    ((Bitmaps) store).merge(bitmapsOf(other, precision()));
+  }
+
+  @Override
+  Estimate estimateBuckets(double confidence) {
+    int[] counts = ((Bitmaps) store).counts();
+    return Estimate.around(
+        BitmapEstimator.estimate(counts, 1 << precision()),
+        standardError(),
+        confidence,
+        Arrays.stream(counts).sum());
+  }
+
+  @Override
+  void writeBuckets(BitWriter out) {
+    BitmapCodec.write((Bitmaps) store, out);
+  }
+
+  @Override
+  Bitmaps readBuckets(BitReader in) {
+    return BitmapCodec.read(precision(), in);
+  }
+
+  /** The bitmaps of an exact sketch, or of a PCSA one at least this precise. Not to be changed. */
+  static Bitmaps bitmapsOf(DistinctSketch sketch, int precision) {
+    if (sketch.store instanceof Bitmaps live && live.precision() == precision) {
+      return live;
+    }
+    var bitmaps = new Bitmaps(precision);
+    sketch.store.forEachHash(bitmaps::add);
+    return bitmaps;
+  }
+}
