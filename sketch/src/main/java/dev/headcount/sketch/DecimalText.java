@@ -6,6 +6,10 @@ final class DecimalText {
   static final long TWO_WORD_LIMIT = 10_000_000_000_000_000L;
 
   private static final long EIGHT_DIGITS = 100_000_000L;
+
+  /** 2^89 / 10^8, rounded up: dividing this way skips the steps that negative numbers need. */
+  private static final long RECIPROCAL = 0x55e63b88c230e77fL;
+
   private static final long ASCII_ZEROS = 0x3030303030303030L;
 
   private DecimalText() {}
@@ -20,7 +24,7 @@ final class DecimalText {
       long state = Murmur.start(8 - (padding >>> 3));
       return Murmur.finish(padding == 0 ? Murmur.word(state, text) : Murmur.tail(state, text));
     }
-    long high = value / EIGHT_DIGITS;
+    long high = Math.multiplyHigh(value, RECIPROCAL) >>> 25;
     long first = digits(high);
     long second = digits(value - high * EIGHT_DIGITS) | ASCII_ZEROS;
     int padding = Long.numberOfTrailingZeros(first) & ~7;
@@ -38,11 +42,13 @@ final class DecimalText {
    * step halves every lane at once, dividing by a multiply and a shift that are exact in its range.
    */
   private static long digits(long value) {
-    long high = (value * 109_951_163L) >>> 40;
-    long fours = high | (value - high * 10_000) << 32;
-    high = ((fours * 10_486) >>> 20) & 0x0000007f0000007fL;
-    long twos = high | (fours - high * 100) << 16;
-    high = ((twos * 103) >>> 10) & 0x000f000f000f000fL;
-    return high | (twos - high * 10) << 8;
+    long fours = split(value, (value * 109_951_163L) >>> 40, 10_000, 32);
+    long twos = split(fours, ((fours * 10_486) >>> 20) & 0x0000007f0000007fL, 100, 16);
+    return split(twos, ((twos * 103) >>> 10) & 0x000f000f000f000fL, 10, 8);
+  }
+
+  /** Each lane's quotient, with its remainder {@code shift} bits above it, in one multiply. */
+  private static long split(long lanes, long quotients, long divisor, int shift) {
+    return (lanes << shift) + quotients * (1 - (divisor << shift));
   }
 }

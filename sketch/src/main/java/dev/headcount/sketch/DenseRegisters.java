@@ -1,5 +1,7 @@
 package dev.headcount.sketch;
 
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Every register, in four bits each and without loss. */
@@ -9,10 +11,15 @@ final class DenseRegisters implements Registers {
    * kept as its distance above a shared floor. A nibble of 15 means "15 or more", and the few that
    * are more also have their true value among the outliers.
    *
-   * Adds keep a count of each nibble value, which makes an estimate cost the same at any precision
-   * and tells when the floor can rise. A merge drops the counts instead of paying for them, since
-   * another merge often follows; until the next add recounts, the floor may be below the lowest
-   * register. Reads never write, so any number of threads can read registers that none changes.
+   * A count of each nibble value makes an estimate cost the same at any precision, and tells when
+   * the floor can rise. Keeping it needs a branch on whether an add changed anything, so it is
+   * dropped where that does not pay:
+   *
+   *  - by a merge, since another merge often follows;
+   *  - while the registers first fill, when that branch cannot be predicted, unless someone reads.
+   *
+   * Without counts the floor may be below the lowest register. A read writes only that hint, so any
+   * number of threads can read registers that none changes.
    */
 
   /**
@@ -30,12 +37,16 @@ final class DenseRegisters implements Registers {
   /** A hash with any of these bits set has a rank no higher than the floor. */
   private long rejected;
 
+  /** How many more adds may go without counts; below 1 once they are over. */
+  private long uncountedAdds;
+
   private int @Nullable [] counts;
   private @Nullable Outliers outliers;
 
   DenseRegisters(int precision) {
     this.precision = precision;
     words = Nibbles.allocate(1 << precision);
+    uncountedAdds = 16L << precision;
   }
 
   private DenseRegisters(DenseRegisters other) {
@@ -43,6 +54,7 @@ final class DenseRegisters implements Registers {
     words = other.words.clone();
     floor = other.floor;
     rejected = other.rejected;
+    uncountedAdds = other.uncountedAdds;
     counts = other.counts == null ? null : other.counts.clone();
     outliers = other.outliers == null ? null : other.outliers.copy();
   }
@@ -71,7 +83,7 @@ final class DenseRegisters implements Registers {
   /** The most heap that registers of hashed values take, bar odds of about one in a thousand. */
   static long maxMemoryBytes(int precision) {
     int registers = 1 << precision;
-    return 40L + (16 + Math.max(32, registers / 2)) + 80 + (40 + Math.max(64, registers / 128));
+    return 48L + (16 + Math.max(32, registers / 2)) + 80 + (40 + Math.max(64, registers / 128));
   }
 
   @Override
@@ -85,11 +97,23 @@ final class DenseRegisters implements Registers {
 
   @Override
   public boolean add(long hash) {
-    return !covers(hash) && raise(Ranks.index(hash, precision), Ranks.of(hash, precision));
+    if ((hash & rejected) != 0) {
+      return false;
+    }
+    int index = Ranks.index(hash, precision);
+    int distance = Long.numberOfTrailingZeros(hash >>> precision) + 1 - floor;
+    if (counts == null && distance <= Nibbles.MAX && --uncountedAdds > 0) {
+      return Nibbles.raise(words, index, distance) != 0;
+    }
+    return distance > Nibbles.get(words, index) && raise(index, Ranks.of(hash, precision));
   }
 
   void addAll(long[] hashes, int from, int to) {
-    for (int i = firstUncovered(hashes, from, to); i < to; i = firstUncovered(hashes, i + 1, to)) {
+    int i = from;
+    for (; i < to && counts == null && uncountedAdds > 0; i++) {
+      add(hashes[i]);
+    }
+    for (i = firstUncovered(hashes, i, to); i < to; i = firstUncovered(hashes, i + 1, to)) {
       add(hashes[i]);
     }
   }
@@ -121,17 +145,43 @@ final class DenseRegisters implements Registers {
 
   /** Lifts a register to {@code value}, and returns whether it was lower. */
   boolean raise(int index, int value) {
+    int nibble = Nibbles.get(words, index);
+    int distance = value - floor;
+    int[] tally = counts;
+    if (tally == null || distance > Nibbles.MAX) {
+      return raiseRarely(index, value);
+    }
+    if (distance <= nibble) {
+      return false;
+    }
+    Nibbles.raise(words, index, distance);
+    tally[distance]++;
+    tally[nibble]--;
+    if (tally[0] == 0) {
+      settle();
+    }
+    return true;
+  }
+
+  /** For an outlier, or the add that brings the counts back. */
+  private boolean raiseRarely(int index, int value) {
     if (get(index) >= value) {
       return false;
     }
-    int[] tally = counts == null ? recount() : counts;
-    tally[Nibbles.get(words, index)]--;
-    raiseUncounted(index, value);
-    tally[Nibbles.get(words, index)]++;
-    if (tally[0] == 0) {
-      recount();
+    raiseKeepingCounts(index, value);
+    if (counts != null || value - floor <= Nibbles.MAX || isFloorBehind(outlierCount())) {
+      settle();
     }
     return true;
+  }
+
+  private void raiseKeepingCounts(int index, int value) {
+    int before = Nibbles.get(words, index);
+    raiseUncounted(index, value);
+    if (counts != null) {
+      counts[before]--;
+      counts[Nibbles.get(words, index)]++;
+    }
   }
 
   /** Lifts a register with no branch on whether it was lower; the caller sees to the counts. */
@@ -144,41 +194,58 @@ final class DenseRegisters implements Registers {
       outliers.raise(index, value);
       distance = Nibbles.MAX;
     }
-    int rise = distance - Nibbles.get(words, index);
-    Nibbles.add(words, index, rise & ~(rise >> 31));
+    Nibbles.raise(words, index, distance);
   }
 
   /** Raises these registers to others of the same precision. */
   void merge(Registers other) {
-    counts = null;
-    if (other instanceof DenseRegisters dense) {
-      mergeDense(dense);
-    } else {
-      ((SparseRegisters) other).mergeInto(this);
-    }
-    // Many outliers mean that the floor has fallen behind.
-    if (outliers != null && outliers.size() > 8 + (1 << precision) / 1024) {
-      recount();
-    }
+    merge(List.of(other));
   }
 
-  private void mergeDense(DenseRegisters other) {
-    if (other.floor > floor) {
-      liftFloor(other.floor);
+  /**
+   * Raises these registers to all the others. Outliers go last: the floor has risen by then, and
+   * most of them are outliers no more.
+   */
+  void merge(List<? extends Registers> others) {
+    counts = null;
+    int highestFloor = floor;
+    int pending = 0;
+    for (Registers other : others) {
+      if (other instanceof DenseRegisters dense) {
+        highestFloor = Math.max(highestFloor, dense.floor);
+        pending += dense.outlierCount();
+      }
     }
-    if (other.floor == floor) {
-      Nibbles.max(words, other.words);
-    } else {
-      Nibbles.maxLowered(words, other.words, floor - other.floor);
+    if (highestFloor > floor) {
+      liftFloor(highestFloor);
     }
-    if (other.outliers != null) {
-      other.outliers.forEach(this::raiseUncounted);
+    for (Registers other : others) {
+      if (other instanceof DenseRegisters dense) {
+        Nibbles.max(words, dense.words, floor - dense.floor);
+      } else {
+        ((SparseRegisters) other).mergeInto(this);
+      }
+    }
+    if (isFloorBehind(outlierCount() + pending)) {
+      settle();
+    }
+    for (Registers other : others) {
+      if (other instanceof DenseRegisters dense && dense.outliers != null) {
+        dense.outliers.forEach(this::raiseKeepingCounts);
+      }
+    }
+    if (counts != null) {
+      settle();
     }
   }
 
   @Override
   public int[] histogram() {
-    int[] tally = counts == null ? Nibbles.count(words, 1 << precision) : counts;
+    int[] tally = counts;
+    if (tally == null) {
+      tally = Nibbles.count(words, 1 << precision);
+      uncountedAdds = 0;
+    }
     int[] histogram = new int[Ranks.max(precision) + 1];
     System.arraycopy(tally, 0, histogram, floor, Math.min(tally.length, histogram.length - floor));
     if (outliers != null) {
@@ -222,28 +289,39 @@ final class DenseRegisters implements Registers {
 
   @Override
   public long memoryBytes() {
-    return 40
+    return 48
         + (16 + 8L * words.length)
         + (counts == null ? 0 : 80)
         + (outliers == null ? 0 : outliers.memoryBytes());
   }
 
-  /** Counts the nibbles, and lifts the floor to the lowest register. */
-  private int[] recount() {
-    int[] tally = Nibbles.count(words, 1 << precision);
+  private int outlierCount() {
+    return outliers == null ? 0 : outliers.size();
+  }
+
+  /** Whether so many outliers show that the floor could rise. */
+  private boolean isFloorBehind(int outlying) {
+    return outlying > 8 + (1 << precision) / 1024;
+  }
+
+  /** Counts the nibbles unless they are counted, and lifts the floor to the lowest register. */
+  private void settle() {
+    if (counts == null) {
+      counts = Nibbles.count(words, 1 << precision);
+    }
+    int[] tally = counts;
     while (tally[0] == 0) {
       int lowest = 1;
       while (tally[lowest] == 0) {
         lowest++;
       }
+      System.arraycopy(tally, lowest, tally, 0, tally.length - lowest);
+      Arrays.fill(tally, tally.length - lowest, tally.length, 0);
       liftFloor(floor + lowest);
-      tally = Nibbles.count(words, 1 << precision);
     }
-    counts = tally;
-    return tally;
   }
 
-  /** Moves the floor up, taking any register below it along. */
+  /** Moves the floor up, taking any register below it along. Counts must already suit it. */
   private void liftFloor(int newFloor) {
     Nibbles.lower(words, newFloor - floor);
     floor = newFloor;
@@ -252,7 +330,7 @@ final class DenseRegisters implements Registers {
     Outliers former = outliers;
     if (former != null) {
       outliers = null;
-      former.forEach(this::raiseUncounted);
+      former.forEach(this::raiseKeepingCounts);
     }
   }
 }

@@ -1,17 +1,21 @@
 package dev.headcount.sketch;
 
 import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongConsumer;
 
 /** Whole hashes in an open-addressed table that is at most two thirds full. */
 final class ExactHashes implements Store {
-  /** Differs between runs, so that no input can be made to crowd one part of the table. */
-  private static final long SPREAD = Murmur.finish(Murmur.word(0, System.nanoTime())) | 1;
-
   private static final long[] NO_SLOTS = new long[2];
 
   /** A power of two long; 0 marks a free slot. */
   private long[] slots = NO_SLOTS;
+
+  /**
+   * Odd, and new for each table. So no input can be made to crowd one part of it, and neither can
+   * the order in which another table gives its hashes.
+   */
+  private long spread;
 
   private boolean hasZero;
   private int size;
@@ -48,10 +52,7 @@ final class ExactHashes implements Store {
     return hash == 0 ? hasZero : table[find(table, hash)] == hash;
   }
 
-  /**
-   * Makes room for this many hashes. Call it before copying from another table: its hashes come in
-   * slot order, and would pile up at the start of a smaller one.
-   */
+  /** Makes room for this many hashes. */
   void reserve(int count) {
     int length = Math.max(slots.length, 4);
     while (!holds(length, count)) {
@@ -59,6 +60,7 @@ final class ExactHashes implements Store {
     }
     if (length != slots.length) {
       long[] grown = new long[length];
+      spread = ThreadLocalRandom.current().nextLong() | 1;
       for (long hash : slots) {
         if (hash != 0) {
           grown[find(grown, hash)] = hash;
@@ -99,6 +101,7 @@ final class ExactHashes implements Store {
   public ExactHashes copy() {
     var copy = new ExactHashes();
     copy.slots = slots == NO_SLOTS ? NO_SLOTS : slots.clone();
+    copy.spread = spread;
     copy.hasZero = hasZero;
     copy.size = size;
     return copy;
@@ -106,7 +109,7 @@ final class ExactHashes implements Store {
 
   @Override
   public long memoryBytes() {
-    return 24 + (slots == NO_SLOTS ? 0 : 16 + 8L * slots.length);
+    return 32 + (slots == NO_SLOTS ? 0 : 16 + 8L * slots.length);
   }
 
   private static boolean holds(int length, int count) {
@@ -114,9 +117,9 @@ final class ExactHashes implements Store {
   }
 
   /** The slot that holds this hash, or the free one where it belongs. */
-  private static int find(long[] table, long hash) {
+  private int find(long[] table, long hash) {
     int mask = table.length - 1;
-    int slot = (int) ((hash * SPREAD) >>> Long.numberOfLeadingZeros(mask));
+    int slot = (int) ((hash * spread) >>> Long.numberOfLeadingZeros(mask));
     for (long held = table[slot]; held != hash && held != 0; held = table[slot]) {
       slot = (slot + 1) & mask;
     }

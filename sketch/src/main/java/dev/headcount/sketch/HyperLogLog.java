@@ -1,5 +1,6 @@
 package dev.headcount.sketch;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -274,16 +275,54 @@ public final class HyperLogLog extends DistinctSketch {
 
   /** The union, in the form that is quickest to merge into rather than the smallest. */
   private static HyperLogLog accumulate(Collection<? extends DistinctSketch> sketches) {
-    HyperLogLog union = sketches.isEmpty() ? create() : create(MAX_PRECISION, MAX_EXACT_LIMIT);
+    if (sketches.isEmpty()) {
+      return create();
+    }
+    HyperLogLog union = withSettingsOfUnion(sketches);
+    List<Registers> alike = new ArrayList<>(sketches.size());
+    long bytes = 0;
     for (DistinctSketch sketch : sketches) {
-      // Dense registers take a sparse one ten times as fast, which soon pays for making them.
-      if (union.store instanceof SparseRegisters sparse
-          && sparse.memoryBytes() + sketch.memoryBytes() > (1 << union.precision()) / 32) {
-        union.makeDense(sparse);
+      if (union.canMergeDirectly(sketch)) {
+        alike.add((Registers) sketch.store);
+        bytes += sketch.store.memoryBytes();
       }
-      union.merge(sketch);
+    }
+    // Dense registers take sparse ones ten times as fast, which soon pays for making them.
+    boolean inOnePass = !alike.isEmpty() && bytes > (1 << union.precision()) / 32;
+    if (inOnePass) {
+      var dense = new DenseRegisters(union.precision());
+      dense.merge(alike);
+      union.store = dense;
+    }
+    for (DistinctSketch sketch : sketches) {
+      if (sketch.store instanceof ExactHashes exact) {
+        union.addHashes(exact.toArray());
+      } else if (!inOnePass || !union.canMergeDirectly(sketch)) {
+        union.mergeBuckets(sketch);
+      }
     }
     return union;
+  }
+
+  /** An empty sketch with the settings that merging all of these leads to. */
+  private static HyperLogLog withSettingsOfUnion(Collection<? extends DistinctSketch> sketches) {
+    boolean allEmpty = true;
+    for (DistinctSketch sketch : sketches) {
+      allEmpty &= sketch.isEmpty();
+    }
+    int precision = MAX_PRECISION;
+    int exactLimit = MAX_EXACT_LIMIT;
+    for (DistinctSketch sketch : sketches) {
+      if (allEmpty || !sketch.isEmpty()) {
+        precision = Math.min(precision, sketch.precision());
+        exactLimit = Math.min(exactLimit, sketch.exactLimit());
+      }
+    }
+    return create(precision, exactLimit);
+  }
+
+  private boolean canMergeDirectly(DistinctSketch other) {
+    return other.store instanceof Registers registers && registers.precision() == precision();
   }
 
   private static long maxMemoryBytes(int precision) {

@@ -25,40 +25,48 @@ final class Nibbles {
     return (int) (words[index >>> 4] >>> (index << 2)) & MAX;
   }
 
-  /** Adds to one number, which must stay at most {@link #MAX}. */
-  static void add(long[] words, int index, int amount) {
-    words[index >>> 4] += (long) amount << (index << 2);
-  }
-
-  /** Raises each number of {@code target} to that of {@code source}. */
-  static void max(long[] target, long[] source) {
-    for (int i = 0; i < target.length; i++) {
-      target[i] = max(target[i], source[i]);
-    }
+  /** Raises one number to a value of at most {@link #MAX}, and returns by how much it rose. */
+  static int raise(long[] words, int index, int value) {
+    long word = words[index >>> 4];
+    int rise = value - ((int) (word >>> (index << 2)) & MAX);
+    rise &= ~(rise >> 31);
+    words[index >>> 4] = word + ((long) rise << (index << 2));
+    return rise;
   }
 
   /** Raises each number of {@code target} to that of {@code source} less {@code amount}. */
-  static void maxLowered(long[] target, long[] source, int amount) {
-    if (amount < 8) {
-      long amounts = amount * ONES;
-      for (int i = 0; i < target.length; i++) {
-        target[i] = max(target[i], lower(source[i], amounts));
-      }
+  static void max(long[] target, long[] source, int amount) {
+    if (amount == 0) {
+      maxEach(target, source);
+    } else if (amount < 8) {
+      maxEachLowered(target, source, amount * ONES);
     } else if (amount < MAX) {
       long[] lowered = source.clone();
       lower(lowered, amount);
-      max(target, lowered);
+      maxEach(target, lowered);
     }
   }
 
   /** Takes {@code amount} from each number, stopping at 0. */
   static void lower(long[] words, int amount) {
     for (int left = Math.min(amount, MAX); left > 0; left -= 7) {
-      lowerBy(words, Math.min(left, 7) * ONES);
+      lowerEach(words, Math.min(left, 7) * ONES);
     }
   }
 
-  private static void lowerBy(long[] words, long amounts) {
+  private static void maxEach(long[] target, long[] source) {
+    for (int i = 0; i < target.length; i++) {
+      target[i] = max(target[i], source[i]);
+    }
+  }
+
+  private static void maxEachLowered(long[] target, long[] source, long amounts) {
+    for (int i = 0; i < target.length; i++) {
+      target[i] = max(target[i], lower(source[i], amounts));
+    }
+  }
+
+  private static void lowerEach(long[] words, long amounts) {
     for (int i = 0; i < words.length; i++) {
       words[i] = lower(words[i], amounts);
     }

@@ -26,51 +26,43 @@ import java.util.Objects;
  * the values can choose the count.
  */
 public final class ValueHash {
-  /** Past this, the JDK's vectorised copy beats reading a string's characters one by one. */
-  private static final int SHORT_TEXT = 16;
-
   private ValueHash() {}
 
   /** The hash of these bytes. */
   public static long of(byte[] bytes) {
-    return hash(bytes, 0, bytes.length);
+    return of(bytes, 0, bytes.length);
   }
 
   /** The hash of {@code length} bytes from {@code offset}. */
   public static long of(byte[] bytes, int offset, int length) {
-    Objects.checkFromIndexSize(offset, length, bytes.length);
-    return hash(bytes, offset, length);
+    if (length < 8) {
+      return ofShort(bytes, offset, length);
+    }
+    // Loading the first and the last word also checks the bounds.
+    int lastAt = offset + length - 8;
+    long last = LittleEndian.getLong(bytes, lastAt);
+    long state = Murmur.word(Murmur.start(length), LittleEndian.getLong(bytes, offset));
+    if (length >= 16) {
+      // The second word stands outside the loop: most values end there, and entering a compiled
+      // loop costs more than hashing them.
+      state = Murmur.word(state, LittleEndian.getLong(bytes, offset + 8));
+      for (int at = offset + 16; at <= lastAt; at += 8) {
+        state = Murmur.word(state, LittleEndian.getLong(bytes, at));
+      }
+    }
+    return finish(state, last, length);
   }
 
   /** The hash of this text's UTF-8 bytes. An unpaired surrogate is {@code ?}, as in the JDK. */
   public static long of(String text) {
     int length = text.length();
-    if (length <= SHORT_TEXT) {
-      long first = 0;
-      long second = 0;
-      int seen = 0;
-      for (int i = length - 1; i >= 8; i--) {
-        char c = text.charAt(i);
-        seen |= c;
-        second = second << 8 | c;
-      }
-      for (int i = Math.min(length, 8) - 1; i >= 0; i--) {
-        char c = text.charAt(i);
-        seen |= c;
-        first = first << 8 | c;
-      }
-      if (seen < 0x80) {
-        long state = Murmur.start(length);
-        if (length >= 8) {
-          state = Murmur.word(state, first);
-          first = second;
-        }
-        if (length == 16) {
-          state = Murmur.word(state, first);
-        } else if ((length & 7) != 0) {
-          state = Murmur.tail(state, first);
-        }
-        return Murmur.finish(state);
+    // Most ids are this long, and reading them in place saves the copy that encoding makes.
+    if (length >= 8 && length <= 16) {
+      long first = asciiWord(text, 0);
+      long last = asciiWord(text, length - 8);
+      if ((first | last) >= 0) {
+        long state = Murmur.word(Murmur.start(length), first);
+        return finish(length == 16 ? Murmur.word(state, last) : state, last, length);
       }
     }
     return of(text.getBytes(UTF_8));
@@ -123,40 +115,40 @@ public final class ValueHash {
     return number.stripTrailingZeros().toPlainString().getBytes(UTF_8);
   }
 
+  /** Eight characters as their bytes, or -1 unless all are ASCII. A loop would be slower. */
+  private static long asciiWord(String text, int at) {
+    long even = alternate(text, at);
+    long odd = alternate(text, at + 1);
+    return ((even | odd) & 0xff80ff80ff80ff80L) == 0 ? even | odd << 8 : -1;
+  }
+
+  private static long alternate(String text, int at) {
+    return text.charAt(at)
+        | (long) text.charAt(at + 2) << 16
+        | (long) text.charAt(at + 4) << 32
+        | (long) text.charAt(at + 6) << 48;
+  }
+
   private static boolean isWhole(double number) {
     return number == Math.rint(number) && Double.isFinite(number);
   }
 
-  private static long hash(byte[] bytes, int offset, int length) {
-    long state = Murmur.start(length);
+  private static long ofShort(byte[] bytes, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, bytes.length);
     int end = offset + length;
-    int rest = length & 7;
-    if (length >= 8) {
-      // The first two words stand outside the loop: most values end there, and entering a
-      // compiled loop costs more than hashing them.
-      state = Murmur.word(state, LittleEndian.getLong(bytes, offset));
-      if (length >= 16) {
-        state = Murmur.word(state, LittleEndian.getLong(bytes, offset + 8));
-        for (int at = offset + 16; at <= end - 8; at += 8) {
-          state = Murmur.word(state, LittleEndian.getLong(bytes, at));
-        }
+    long last = 0;
+    if (end >= 8) {
+      last = LittleEndian.getLong(bytes, end - 8);
+    } else {
+      for (int at = offset; at < end; at++) {
+        last = last >>> 8 | (long) bytes[at] << 56;
       }
     }
-    if (rest != 0) {
-      state = Murmur.tail(state, lastBytes(bytes, end, rest));
-    }
-    return Murmur.finish(state);
+    return finish(Murmur.start(length), last, length);
   }
 
-  /** The one to seven bytes before {@code end}: one load wherever a whole word ends there. */
-  private static long lastBytes(byte[] bytes, int end, int count) {
-    if (end >= 8) {
-      return LittleEndian.getLong(bytes, end - 8) >>> (-8 * count);
-    }
-    long word = 0;
-    for (int i = 1; i <= count; i++) {
-      word = word << 8 | (bytes[end - i] & 0xff);
-    }
-    return word;
+  /** Ends a hash whose whole words are done; {@code last} is the word that ends with the value. */
+  private static long finish(long state, long last, int length) {
+    return Murmur.finish((length & 7) == 0 ? state : Murmur.tail(state, last >>> (-8 * length)));
   }
 }

@@ -115,7 +115,7 @@ class HyperLogLogTest extends DistinctSketchContract {
       for (; count < next; count++) {
         sketch.addHash(random.nextLong());
       }
-      assertThat(sketch.memoryBytes()).isLessThanOrEqualTo(Math.min(8600, 64 + 32 * count));
+      assertThat(sketch.memoryBytes()).isLessThanOrEqualTo(Math.min(8600, 72 + 32 * count));
       assertThat((long) sketch.toBytes().length)
           .isLessThanOrEqualTo(Math.min(6150, 16 + 8 * count));
     }
