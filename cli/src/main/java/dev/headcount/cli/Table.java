@@ -1,9 +1,15 @@
 package dev.headcount.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.headcount.sketch.Estimate;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -25,6 +31,11 @@ final class Table<R> {
 
   Table<R> text(String name, Function<R, String> cell) {
     return column(name, true, cell::apply);
+  }
+
+  /** Adds text from a file. Bytes that are not UTF-8 are shown as {@code \xE9}, and stay apart. */
+  Table<R> bytes(String name, Function<R, byte[]> cell) {
+    return text(name, row -> decode(cell.apply(row)));
   }
 
   Table<R> number(String name, ToLongFunction<R> cell) {
@@ -59,6 +70,20 @@ final class Table<R> {
   private Table<R> column(String name, boolean isText, Function<R, Object> cell) {
     columns.add(new Column<>(name, isText, cell));
     return this;
+  }
+
+  private static String decode(byte[] bytes) {
+    String text = new String(bytes, UTF_8);
+    if (text.indexOf('\ufffd') < 0) {
+      return text;
+    }
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    CharBuffer out = CharBuffer.allocate(4 * bytes.length);
+    while (decoder.decode(in, out, true).isError()) {
+      out.put("\\x").put(HexFormat.of().withUpperCase().toHexDigits(in.get()));
+    }
+    return out.flip().toString();
   }
 
   private void printAligned(Iterable<R> rows, Terminal terminal) throws IOException {

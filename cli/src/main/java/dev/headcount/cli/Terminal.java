@@ -27,4 +27,10 @@ record Terminal(InputStream in, OutputStream out, PrintStream err, boolean isWat
     out.flush();
     err.println(Text.printable(line));
   }
+
+  void notes(Iterable<String> lines) throws IOException {
+    for (String line : lines) {
+      note(line);
+    }
+  }
 }

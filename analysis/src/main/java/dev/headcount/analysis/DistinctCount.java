@@ -1,0 +1,71 @@
+package dev.headcount.analysis;
+
+import dev.headcount.input.Batch;
+import dev.headcount.input.Input;
+import dev.headcount.input.Sink;
+import dev.headcount.input.Totals;
+import dev.headcount.sketch.DistinctSketch;
+import dev.headcount.sketch.Estimate;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * The distinct values of an input, whose selected columns together are each row's value.
+ *
+ * @param rows all data records, the empty and the skipped among them
+ * @param empty the rows that have no value
+ * @param skipped the records that could not be parsed
+ * @param notes what the user should know about the input
+ */
+public record DistinctCount(
+    DistinctSketch sketch, long rows, long empty, long skipped, List<String> notes) {
+
+  /** Reads the input into copies of an empty sketch, one for each thread, and merges them. */
+  public static DistinctCount of(Input input, DistinctSketch blank) throws IOException {
+    Totals<Counter> totals = input.read(() -> new Counter(blank.copy()));
+    DistinctSketch union = blank.copy();
+    long empty = 0;
+    for (Counter counter : totals.sinks()) {
+      union.merge(counter.sketch);
+      empty += counter.empty;
+    }
+    return new DistinctCount(union, totals.rows(), empty, totals.skipped(), totals.notes());
+  }
+
+  /** The rows that have a value. */
+  public long values() {
+    return rows - empty - skipped;
+  }
+
+  /** The number of distinct values, which is never more than that of all values. */
+  public Estimate distinct(double confidence) {
+    return sketch.estimate(confidence).atMost(values());
+  }
+
+  /** The rows that repeat an earlier value. A lower bound of 0 means that there may be none. */
+  public Estimate duplicates(double confidence) {
+    Estimate distinct = distinct(confidence);
+    return new Estimate(
+        values() - distinct.value(),
+        values() - distinct.upper(),
+        values() - distinct.lower(),
+        distinct.isExact());
+  }
+
+  private static final class Counter implements Sink {
+    private final RowHasher hasher = new RowHasher();
+    private final DistinctSketch sketch;
+    private long empty;
+
+    Counter(DistinctSketch sketch) {
+      this.sketch = sketch;
+    }
+
+    @Override
+    public void accept(Batch batch) {
+      int count = hasher.hash(batch, 0, batch.width());
+      sketch.addHashes(hasher.hashes(), 0, count);
+      empty += batch.size() - count;
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.headcount.analysis;
+
+import dev.headcount.input.Batch;
+import dev.headcount.input.Input;
+import dev.headcount.input.Sink;
+import dev.headcount.input.Totals;
+import dev.headcount.sketch.DistinctSketch;
+import dev.headcount.sketch.Estimate;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The distinct and empty counts of every column of an input.
+ *
+ * @param columns in the order in which the input first has them
+ * @param rows all data records, the skipped among them
+ * @param notes what the user should know about the input
+ */
+public record Profile(List<ColumnCount> columns, long rows, List<String> notes) {
+  /** One column. It is empty in every row of a file that lacks it. */
+  public record ColumnCount(String name, Estimate distinct, long empty) {}
+
+  /** Reads an input that selects {@link Selection#all} into copies of an empty sketch. */
+  public static Profile of(Input input, DistinctSketch blank, double confidence)
+      throws IOException {
+    Map<String, Tally> tallies = new ConcurrentHashMap<>();
+    Totals<?> totals = input.read(() -> new Profiler(tallies, blank));
+    long parsed = totals.rows() - totals.skipped();
+    List<ColumnCount> columns =
+        tallies.values().stream()
+            .sorted(Comparator.comparing(tally -> tally.first))
+            .map(tally -> tally.count(parsed, confidence))
+            .toList();
+    return new Profile(columns, totals.rows(), totals.notes());
+  }
+
+  /** A place where a column was seen, and its name there. */
+  private record Sighting(int source, long offset, int column, String name)
+      implements Comparable<Sighting> {
+    private static final Comparator<Sighting> ORDER =
+        Comparator.comparingInt(Sighting::source)
+            .thenComparingLong(Sighting::offset)
+            .thenComparingInt(Sighting::column);
+
+    @Override
+    public int compareTo(Sighting other) {
+      return ORDER.compare(this, other);
+    }
+  }
+
+  /** One column's sketch. Threads share it, so that a wide table's memory is spent once. */
+  private static final class Tally {
+    private final DistinctSketch sketch;
+    private Sighting first;
+    private long values;
+
+    Tally(DistinctSketch sketch, Sighting first) {
+      this.sketch = sketch;
+      this.first = first;
+    }
+
+    synchronized void add(Sighting sighting, long[] hashes, int count) {
+      first = sighting.compareTo(first) < 0 ? sighting : first;
+      sketch.addHashes(hashes, 0, count);
+      values += count;
+    }
+
+    ColumnCount count(long rows, double confidence) {
+      return new ColumnCount(
+          first.name(), sketch.estimate(confidence).atMost(values), rows - values);
+    }
+  }
+
+  private static final class Profiler implements Sink {
+    private final RowHasher hasher = new RowHasher();
+    private final Map<String, Tally> tallies;
+    private final DistinctSketch blank;
+    private List<String> names = List.of();
+    private List<String> keys = List.of();
+
+    Profiler(Map<String, Tally> tallies, DistinctSketch blank) {
+      this.tallies = tallies;
+      this.blank = blank;
+    }
+
+    @Override
+    public void accept(Batch batch) {
+      if (!batch.names().equals(names)) {
+        names = batch.names();
+        keys = keysOf(names, batch.header().length > 0);
+      }
+      for (int column = 0; column < batch.width(); column++) {
+        var sighting =
+            new Sighting(batch.sourceIndex(), batch.startOffset(), column, names.get(column));
+        int count = hasher.hash(batch, column, 1);
+        tallies
+            .computeIfAbsent(keys.get(column), unused -> new Tally(blank.copy(), sighting))
+            .add(sighting, hasher.hashes(), count);
+      }
+    }
+
+    /**
+     * What identifies columns across files: headers may differ in letter case, and one header may
+     * have a name twice.
+     */
+    private static List<String> keysOf(List<String> names, boolean ignoresCase) {
+      Map<String, Integer> uses = new HashMap<>();
+      List<String> keys = new ArrayList<>();
+      for (String name : names) {
+        String key = ignoresCase ? name.toLowerCase(Locale.ROOT) : name;
+        keys.add(uses.merge(key, 1, Integer::sum) + " " + key);
+      }
+      return keys;
+    }
+  }
+}

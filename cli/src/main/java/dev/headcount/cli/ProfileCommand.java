@@ -1,0 +1,42 @@
+package dev.headcount.cli;
+
+import dev.headcount.analysis.Profile;
+import dev.headcount.input.Selection;
+import dev.headcount.sketch.DistinctSketch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "profile",
+    description = "Count the distinct and empty values of every column.",
+    footer = {"  headcount profile export.csv", "  headcount profile --json events/"})
+final class ProfileCommand implements Action {
+  @Parameters(paramLabel = "FILE", description = "Files or folders; none, or -, reads stdin.")
+  private List<String> files = new ArrayList<>();
+
+  @Mixin private InputOptions input;
+  @Mixin private SketchOptions sketch;
+  @Mixin private ExactOption exact;
+  @Mixin private OutputOptions output;
+
+  @Override
+  public void run(Terminal terminal) throws IOException {
+    DistinctSketch blank = exact.orDefault(sketch.newSketch());
+    Profile profile =
+        input.read(
+            files, Selection.all(), terminal, in -> Profile.of(in, blank, output.confidence()));
+    terminal.notes(profile.notes());
+    new Table<Profile.ColumnCount>()
+        .text("column", Profile.ColumnCount::name)
+        .estimate(Profile.ColumnCount::distinct)
+        .number("empty", Profile.ColumnCount::empty)
+        .print(profile.columns(), output.format(), terminal);
+    if (output.format() == OutputOptions.Format.TABLE) {
+      terminal.note(Text.grouped(profile.rows()) + (profile.rows() == 1 ? " row" : " rows"));
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.headcount.input;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Searches byte arrays a word at a time. An array must reach {@link #PADDING} bytes past the place
+ * where a search ends.
+ */
+final class Bytes {
+  static final int PADDING = 64;
+
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
+  private Bytes() {}
+
+  /** A word that holds this ASCII character eight times: what the searches look for. */
+  static long pattern(int character) {
+    return character * ONES;
+  }
+
+  /** The first place from {@code from} that holds the character, which must be there. */
+  static int find(byte[] bytes, int from, long pattern) {
+    for (int at = from; ; at += Long.BYTES) {
+      long found = firstZero(word(bytes, at) ^ pattern);
+      if (found != 0) {
+        return at + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+  }
+
+  /** The first place that holds either character, one of which must be there. */
+  static int find(byte[] bytes, int from, long first, long second) {
+    for (int at = from; ; at += Long.BYTES) {
+      long word = word(bytes, at);
+      long found = firstZero(word ^ first) | firstZero(word ^ second);
+      if (found != 0) {
+        return at + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+  }
+
+  /** The first place that holds any of the characters, one of which must be there. */
+  static int find(byte[] bytes, int from, long first, long second, long third) {
+    for (int at = from; ; at += Long.BYTES) {
+      long word = word(bytes, at);
+      long found = firstZero(word ^ first) | firstZero(word ^ second) | firstZero(word ^ third);
+      if (found != 0) {
+        return at + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+  }
+
+  /** The first place in the range that holds the byte, or -1. Needs no padding. */
+  static int indexOf(byte[] bytes, int from, int to, int wanted) {
+    for (int at = from; at < to; at++) {
+      if (bytes[at] == wanted) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  /** The last place in the range that holds the byte, or -1. Needs no padding. */
+  static int lastIndexOf(byte[] bytes, int from, int to, int wanted) {
+    for (int at = to - 1; at >= from; at--) {
+      if (bytes[at] == wanted) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  static int count(byte[] bytes, int from, int to, int wanted) {
+    int count = 0;
+    for (int at = from; at < to; at++) {
+      count += bytes[at] == wanted ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** Where a line ends without the carriage returns before its line feed. */
+  static int withoutReturns(byte[] bytes, int start, int lineEnd) {
+    int end = lineEnd;
+    while (end > start && bytes[end - 1] == '\r') {
+      end--;
+    }
+    return end;
+  }
+
+  /** The place after a byte-order mark at {@code at}, or {@code at} if there is none. */
+  static int afterByteOrderMark(byte[] bytes, int at) {
+    return (word(bytes, at) & 0xffffff) == 0xbfbbef ? at + 3 : at;
+  }
+
+  /** Whether the range holds nothing but spaces and tabs. */
+  static boolean isBlank(byte[] bytes, int from, int to) {
+    for (int at = from; at < to; at++) {
+      if (bytes[at] != ' ' && bytes[at] != '\t') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static long word(byte[] bytes, int at) {
+    return (long) LONGS.get(bytes, at);
+  }
+
+  /** Sets the top bit of the word's lowest zero byte, and maybe of higher bytes. */
+  private static long firstZero(long word) {
+    return (word - ONES) & ~word & HIGH_BITS;
+  }
+}

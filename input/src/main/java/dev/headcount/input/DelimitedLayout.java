@@ -1,0 +1,169 @@
+package dev.headcount.input;
+
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** CSV and its kin: the dialect, the header, and which field each wanted column is. */
+final class DelimitedLayout implements Layout {
+  /** The field of a column that this file lacks. */
+  static final int ABSENT = -1;
+
+  /** The field of a column that is the whole record. */
+  static final int WHOLE = -2;
+
+  final Dialect dialect;
+  final List<String> names = new ArrayList<>();
+  final List<Column> columns;
+  final int[] fields;
+  final boolean isGrowing;
+
+  private final byte[] header;
+  private final int dataStart;
+  private final boolean hasTitle;
+
+  DelimitedLayout(
+      Source source, Head head, Format format, InputSettings settings, Selection selection)
+      throws InputException {
+    List<String> wanted = settings.hasHeader() ? selection.names() : List.of();
+    Sample sample = Sample.of(head, format, settings, wanted);
+    Dialect found = sample.dialect();
+    isGrowing = source.isGrowing();
+    if (settings.hasHeader() && !sample.rows().isEmpty()) {
+      Sample.Row row = sample.header(wanted);
+      header = Arrays.copyOfRange(head.block().bytes, row.start(), row.end());
+      dataStart = Math.min(row.end(), head.read().length);
+      hasTitle = row.start() > sample.rows().get(0).start();
+      dialect = new Dialect(found.delimiter(), found.quoting(), found.newline(), isPadded(row));
+      addNames(row.cells());
+    } else {
+      header = new byte[0];
+      dataStart = head.block().start;
+      hasTitle = false;
+      dialect = found;
+      addNames(Collections.nCopies(sample.width(), ""));
+    }
+    if (Bytes.indexOf(header, 0, header.length, 0) >= 0) {
+      throw new InputException(
+          source.name() + ": not text in UTF-8; if it is UTF-16, give --encoding UTF-16LE");
+    }
+    columns = selection.isAll() ? everyField() : selection.columns();
+    fields = new int[columns.size()];
+    for (int column = 0; column < fields.length; column++) {
+      fields[column] = fieldOf(columns.get(column), source);
+    }
+  }
+
+  /** The places of the cells that spell this name: exactly, or else but for case and spaces. */
+  static List<Integer> matches(List<String> cells, String name) {
+    List<Integer> exact = new ArrayList<>();
+    for (int i = 0; i < cells.size(); i++) {
+      if (cells.get(i).equals(name)) {
+        exact.add(i);
+      }
+    }
+    if (!exact.isEmpty()) {
+      return exact;
+    }
+    List<Integer> loose = new ArrayList<>();
+    String plain = plain(name);
+    for (int i = 0; i < cells.size(); i++) {
+      if (plain(cells.get(i)).equalsIgnoreCase(plain)) {
+        loose.add(i);
+      }
+    }
+    return loose;
+  }
+
+  @Override
+  public byte newline() {
+    return dialect.newline();
+  }
+
+  @Override
+  public Parser newParser() {
+    return new DelimitedParser(this);
+  }
+
+  @Override
+  public int dataStart() {
+    return dataStart;
+  }
+
+  @Override
+  public byte[] header() {
+    return header;
+  }
+
+  @Override
+  public Optional<String> note() {
+    return hasTitle ? Optional.of("skipped a title above the header") : Optional.empty();
+  }
+
+  private static String plain(String name) {
+    return Normalizer.normalize(name, Normalizer.Form.NFC).replace('\u00a0', ' ').strip();
+  }
+
+  /** Whether a space follows every delimiter of the header. */
+  private static boolean isPadded(Sample.Row header) {
+    List<String> cells = header.cells();
+    for (String cell : cells.subList(1, cells.size())) {
+      if (!cell.startsWith(" ")) {
+        return false;
+      }
+    }
+    return cells.size() > 1;
+  }
+
+  /** A column without a name goes by its number. */
+  private void addNames(List<String> cells) {
+    for (String cell : cells) {
+      String name = plain(cell);
+      names.add(name.isEmpty() ? Integer.toString(names.size() + 1) : name);
+    }
+  }
+
+  private List<Column> everyField() {
+    List<Column> all = new ArrayList<>();
+    for (int number = 1; number <= names.size(); number++) {
+      all.add(Column.field(number));
+    }
+    return all;
+  }
+
+  private int fieldOf(Column column, Source source) throws InputException {
+    if (column instanceof Column.Whole) {
+      return WHOLE;
+    }
+    if (names.isEmpty()) {
+      return ABSENT;
+    }
+    if (column instanceof Column.Field field) {
+      if (field.number() > names.size()) {
+        throw new InputException(
+            source.name() + ": no field " + field.number() + "; it has " + names.size());
+      }
+      return field.number() - 1;
+    }
+    var named = (Column.Named) column;
+    List<Integer> matches = matches(names, named.name());
+    if (matches.size() > 1) {
+      throw new InputException(
+          source.name()
+              + ": fields "
+              + (matches.get(0) + 1)
+              + " and "
+              + (matches.get(1) + 1)
+              + " are both named '"
+              + named.name()
+              + "'; choose one with --field");
+    }
+    if (matches.isEmpty() && named.isRequired()) {
+      throw InputException.unknownColumn(source.name(), named.name(), names);
+    }
+    return matches.isEmpty() ? ABSENT : matches.get(0);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.headcount.input;
+
+import java.io.IOException;
+import java.util.List;
+
+/** Input that cannot be read as asked. The message is one line that names the file and cause. */
+public final class InputException extends IOException {
+  private static final long serialVersionUID = 1;
+
+  InputException(String message) {
+    super(message);
+  }
+
+  InputException(String message, Throwable cause) {
+    super(message, cause);
+  }
+
+  static InputException unknownColumn(String file, String name, List<String> known) {
+    int shown = Math.min(known.size(), 100);
+    return new InputException(
+        file
+            + ": no column '"
+            + name
+            + "'; there are: "
+            + String.join(", ", known.subList(0, shown).stream().map(InputException::cut).toList())
+            + (shown < known.size() ? " and " + (known.size() - shown) + " more" : ""));
+  }
+
+  private static String cut(String name) {
+    return name.length() <= 80 ? name : name.substring(0, 80) + "...";
+  }
+}

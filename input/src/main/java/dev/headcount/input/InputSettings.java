@@ -1,0 +1,75 @@
+package dev.headcount.input;
+
+import java.nio.charset.Charset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to read, where the files themselves do not say.
+ *
+ * @param format null to go by each file's name
+ * @param logFormat an nginx or Apache format string; null for common, combined and main
+ * @param delimiter an ASCII character; null to go by each file's first rows
+ * @param quoting null to go by each file's first rows
+ * @param hasHeader false if delimited text starts with data; its columns are then 1, 2 and so on
+ * @param nullTokens values that stand for no value
+ * @param encoding null for bytes as they are, which is right for UTF-8
+ * @param skipsBad whether a malformed CSV or JSON record is counted as skipped, or ends the read
+ */
+public record InputSettings(
+    @Nullable Format format,
+    @Nullable LogFormat logFormat,
+    @Nullable Character delimiter,
+    @Nullable Quoting quoting,
+    boolean hasHeader,
+    List<String> nullTokens,
+    @Nullable Charset encoding,
+    boolean skipsBad,
+    int threads) {
+  /** The longest line or record, in bytes. */
+  public static final int MAX_RECORD_BYTES = 16 << 20;
+
+  /** The most threads. */
+  public static final int MAX_THREADS = 256;
+
+  static final String RECORD_LIMIT = "the limit of 16 MiB";
+
+  public InputSettings {
+    nullTokens = List.copyOf(nullTokens);
+    if (threads < 1 || threads > MAX_THREADS) {
+      throw new IllegalArgumentException("threads must be from 1 to " + MAX_THREADS);
+    }
+    if (delimiter != null && (delimiter > '~' || "\0\"\r\n".indexOf(delimiter) >= 0)) {
+      throw new IllegalArgumentException("a delimiter is one ASCII character, and not a quote");
+    }
+  }
+
+  /** Formats by name, headers, strict records and a thread for each core. */
+  public static InputSettings defaults() {
+    int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+    return new InputSettings(null, null, null, null, true, List.of(), null, false, cores);
+  }
+
+  public InputSettings withFormat(Format other) {
+    return new InputSettings(
+        other, logFormat, delimiter, quoting, hasHeader, nullTokens, encoding, skipsBad, threads);
+  }
+
+  public InputSettings withThreads(int other) {
+    return new InputSettings(
+        format, logFormat, delimiter, quoting, hasHeader, nullTokens, encoding, skipsBad, other);
+  }
+
+  /** The format that these settings or its name give a source, if they give one. */
+  public @Nullable Format formatOf(Source source) {
+    if (format != null) {
+      return format;
+    }
+    if (logFormat != null) {
+      return Format.LOG;
+    }
+    Format named = Format.ofName(source.fileName());
+    boolean describesTable = delimiter != null || quoting != null;
+    return describesTable && (named == null || !named.isDelimited()) ? Format.CSV : named;
+  }
+}

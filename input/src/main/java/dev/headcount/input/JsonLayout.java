@@ -1,0 +1,61 @@
+package dev.headcount.input;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * JSON Lines. It has no header, so a path is known to be missing only once every record of every
+ * source is read.
+ */
+record JsonLayout(Source source, byte newline, int dataStart, Selection selection, Sightings seen)
+    implements Layout {
+  @Override
+  public Parser newParser() {
+    return new JsonLinesParser(this);
+  }
+
+  /** Which wanted paths any record of a read has had. */
+  static final class Sightings {
+    private final BitSet columns = new BitSet();
+    private int exampleIndex = Integer.MAX_VALUE;
+    private @Nullable Batch example;
+
+    /** Adds the columns seen in a batch. Its text is kept while they lack one, to name others. */
+    synchronized void add(BitSet seen, Batch batch, JsonLayout layout) {
+      columns.or(seen);
+      if (batch.size() > 0 && batch.sourceIndex() < exampleIndex && missing(layout) != null) {
+        Block block = batch.block;
+        exampleIndex = batch.sourceIndex();
+        example = new Batch(batch.source(), exampleIndex, layout);
+        example.block.prepend(Arrays.copyOfRange(block.bytes, block.start, block.end));
+      }
+    }
+
+    /** Fails if there were records, and none had a path that is required. */
+    synchronized void check(JsonLayout layout) throws IOException {
+      String missing = missing(layout);
+      if (missing != null && example != null) {
+        Source source = example.source();
+        new JsonLayout(source, layout.newline, 0, Selection.all(), new Sightings())
+            .newParser()
+            .parse(example);
+        if (!example.names().isEmpty()) {
+          throw InputException.unknownColumn(source.name(), missing, example.names());
+        }
+      }
+    }
+
+    private @Nullable String missing(JsonLayout layout) {
+      List<Column> wanted = layout.selection.columns();
+      for (int i = 0; i < wanted.size(); i++) {
+        if (!columns.get(i) && wanted.get(i) instanceof Column.Named named && named.isRequired()) {
+          return named.name();
+        }
+      }
+      return null;
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.headcount.input;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The columns to read, in the order in which a {@link Batch} numbers them.
+ *
+ * @param columns none for {@link #all}
+ */
+public record Selection(List<Column> columns) {
+  public Selection {
+    columns = List.copyOf(columns);
+  }
+
+  public static Selection of(Column... columns) {
+    return new Selection(List.of(columns));
+  }
+
+  /** Every column that a file has. {@link Batch#names} says which those are. */
+  public static Selection all() {
+    return of();
+  }
+
+  boolean isAll() {
+    return columns.isEmpty();
+  }
+
+  /** Whether it asks for anything that plain lines do not have. */
+  boolean needsNames() {
+    return isAll() || !names().isEmpty();
+  }
+
+  List<String> names() {
+    List<String> names = new ArrayList<>();
+    for (Column column : columns) {
+      if (column instanceof Column.Named named) {
+        names.add(named.name());
+      }
+    }
+    return names;
+  }
+}

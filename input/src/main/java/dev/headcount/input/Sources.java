@@ -1,0 +1,101 @@
+package dev.headcount.input;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the files and folders that a user names into sources. */
+public final class Sources {
+  private static final Set<String> NOT_DATA =
+      Set.of(
+          "crc", "md5", "sha256", "md", "pdf", "html", "png", "jpg", "svg", "sh", "py", "sql",
+          "yml", "yaml", "ini", "conf", "pid", "lock", "swp", "tmp", "hll", "db");
+
+  private Sources() {}
+
+  /**
+   * The sources in the order given, each folder's files sorted by name, at any depth.
+   *
+   * @param names none, or {@code -}, for stdin
+   * @param notes told of each file in a folder that is plainly not data, and is left out
+   */
+  public static List<Source> find(List<String> names, InputStream stdin, Consumer<String> notes)
+      throws IOException {
+    List<Source> sources = new ArrayList<>();
+    for (String name : names.isEmpty() ? List.of("-") : names) {
+      Path path = Path.of(name);
+      if (name.equals("-")) {
+        sources.add(Source.of("stdin", stdin));
+      } else if (name.isEmpty() || !Files.exists(path)) {
+        throw new NoSuchFileException(name);
+      } else if (!Files.isReadable(path)) {
+        throw new AccessDeniedException(name);
+      } else if (Files.isDirectory(path)) {
+        int before = sources.size();
+        addFolder(path, sources, notes);
+        if (sources.size() == before) {
+          throw new InputException(name + ": no data files in this folder");
+        }
+      } else {
+        sources.add(Source.of(path));
+      }
+    }
+    return sources;
+  }
+
+  private static void addFolder(Path folder, List<Source> sources, Consumer<String> notes)
+      throws IOException {
+    List<Path> entries;
+    try (Stream<Path> listing = Files.list(folder)) {
+      entries = listing.sorted().toList();
+    }
+    for (Path entry : entries) {
+      String reason = reasonToSkip(entry);
+      if (reason != null) {
+        notes.accept("skipped " + entry + ": " + reason);
+      } else if (Files.isDirectory(entry)) {
+        addFolder(entry, sources, notes);
+      } else {
+        sources.add(Source.inFolder(entry));
+      }
+    }
+  }
+
+  private static @Nullable String reasonToSkip(Path entry) {
+    String name = String.valueOf(entry.getFileName()).toLowerCase(Locale.ROOT);
+    if (name.startsWith(".")) {
+      return "hidden";
+    }
+    // Spark names a partition's folder column=value, whatever the column starts with.
+    if (name.startsWith("_") && !name.contains("=")) {
+      return "its name starts with _";
+    }
+    if (Files.isDirectory(entry)) {
+      return Files.isSymbolicLink(entry) ? "a link to a folder" : null;
+    }
+    if (!Files.isRegularFile(entry)) {
+      return "not a regular file";
+    }
+    if (name.contains("error.log") || name.contains("error_log") || name.contains("errors.log")) {
+      return "an error log";
+    }
+    boolean isOther =
+        NOT_DATA.contains(name.substring(name.lastIndexOf('.') + 1))
+            || name.startsWith("readme")
+            || name.equals("license")
+            || name.equals("license.txt")
+            || name.startsWith("~$")
+            || name.endsWith("~");
+    return isOther ? "not a data file" : null;
+  }
+}
