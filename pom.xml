@@ -32,7 +32,6 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
 
     <jackson.version>2.20.1</jackson.version>
     <jazzer.version>0.30.0</jazzer.version>

@@ -29,7 +29,8 @@ final class Commands {
           "accuracy",
           "serve",
           "migrate",
-          "visitors");
+          "visitors",
+          "completion");
 
   @Option(
       names = {"-h", "--help"},

@@ -28,9 +28,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    // picocli otherwise looks for Groovy and loads java.sql and java.time on every start.
-    System.setProperty("picocli.disable.closures", "true");
-    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    prepare();
     var terminal =
         new Terminal(
             new FileInputStream(FileDescriptor.in),
@@ -38,6 +36,12 @@ public final class Main {
             new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
             Boolean.getBoolean("headcount.terminal"));
     System.exit(run(terminal, args));
+  }
+
+  static void prepare() {
+    // picocli otherwise looks for Groovy and loads java.sql and java.time on every start.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
   }
 
   static int run(Terminal terminal, String... args) {

@@ -4,6 +4,7 @@ import static dev.headcount.bench.Report.NO_TARGET;
 
 import dev.headcount.bench.Report;
 import dev.headcount.bench.Suite;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.openjdk.jmh.runner.RunnerException;
@@ -46,9 +47,13 @@ public final class LibrarySuite {
   }
 
   private static void text(Report report) throws RunnerException {
-    compareText(report, "add a 15-character String", add("string", EMPTY));
-    Race digits = add("string", Map.of("prefix", ""));
-    compareText(report, "add a 10-digit long", digits.withOurs(add("long", EMPTY)));
+    for (Map<String, String> start : List.of(FULL, EMPTY)) {
+      compareText(report, "add a 15-character String" + describe(start), add("string", start));
+      var digitsOnly = new HashMap<>(start);
+      digitsOnly.put("prefix", "");
+      Race digits = add("string", digitsOnly).withOurs(add("long", start));
+      compareText(report, "add a 10-digit long" + describe(start), digits);
+    }
   }
 
   private static void compareText(Report report, String work, Race race) {
