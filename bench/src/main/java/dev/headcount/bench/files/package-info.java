@@ -1,0 +1,5 @@
+/** Benchmarks of counting files. */
+@NullMarked
+package dev.headcount.bench.files;
+
+import org.jspecify.annotations.NullMarked;
