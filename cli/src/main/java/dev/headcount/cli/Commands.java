@@ -51,7 +51,10 @@ final class Commands {
   static CommandLine parserFor(String... args) {
     var parser = new CommandLine(new Commands());
     for (String name : args.length > 0 && NAMES.contains(args[0]) ? List.of(args[0]) : NAMES) {
-      create(name).ifPresent(parser::addSubcommand);
+      Optional<Class<?>> type = create(name);
+      if (type.isPresent()) {
+        parser.addSubcommand(type.get());
+      }
     }
     style(parser);
     // A file may be called @something.

@@ -74,7 +74,12 @@ public final class Main {
       throws IOException, InterruptedException {
     List<CommandLine> parsed = Commands.parserFor(args).parseArgs(args).asCommandLineList();
     CommandLine last = parsed.get(parsed.size() - 1);
-    if (parsed.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
+    // No method reference into picocli: one keeps its class out of the class-data archive.
+    boolean wantsHelp = false;
+    for (CommandLine command : parsed) {
+      wantsHelp |= command.isUsageHelpRequested();
+    }
+    if (wantsHelp) {
       terminal.println(last.getUsageMessage(Ansi.OFF).stripTrailing());
     } else if (parsed.get(0).isVersionHelpRequested()) {
       terminal.println("headcount " + Main.class.getPackage().getImplementationVersion());
