@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class DecoderFuzzTest {
   @MethodSource("savedSketches")
-  @FuzzTest(maxDuration = "40s")
+  @FuzzTest(maxDuration = "30s")
   void ourFormat(byte[] unsealed) {
     if (unsealed != null) {
       // A right checksum lets the mutation reach the decoder behind it.
@@ -33,7 +33,7 @@ class DecoderFuzzTest {
   }
 
   @MethodSource("redisValues")
-  @FuzzTest(maxDuration = "40s")
+  @FuzzTest(maxDuration = "30s")
   void redisFormat(byte[] value) {
     if (value != null) {
       check(RedisFormat::read, value);

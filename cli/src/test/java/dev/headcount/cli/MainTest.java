@@ -1,0 +1,49 @@
+package dev.headcount.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+
+class MainTest {
+  @Test
+  void everyCommandHasHelpWithExamples() {
+    List<CommandLine> commands = new ArrayList<>(List.of(Commands.parserFor()));
+    for (int i = 0; i < commands.size(); i++) {
+      commands.addAll(commands.get(i).getSubcommands().values());
+      List<String> words = List.of(commands.get(i).getCommandSpec().qualifiedName().split(" "));
+      List<String> args = new ArrayList<>(words.subList(1, words.size()));
+      args.add("--help");
+      assertThat(Run.of(args.toArray()).result())
+          .startsWith("Usage: " + String.join(" ", words))
+          .containsPattern("Examples:\\R.*headcount");
+    }
+    assertThat(commands).hasSizeGreaterThan(5);
+  }
+
+  @Test
+  void badUsageExitsWithTwoAndOneLine() {
+    assertThat(Run.of("cuont").failure(2)).contains("'cuont'");
+    assertThat(Run.of("count", "--fields", 1).failure(2)).contains("did you mean --field?");
+    assertThat(Run.of("count", "--precision", 23).failure(2)).contains("from 4 to 22");
+    assertThat(Run.of("count", "--precision", "x").failure(2)).contains("--precision", "'x'");
+    assertThat(Run.of("count", "--error", "1").failure(2)).contains("0.01 or 1%");
+    assertThat(Run.of("count", "--error", "1%", "--precision", 12).failure(2)).contains("not both");
+    assertThat(Run.of("count", "--confidence", "100%").failure(2)).contains("confidence");
+    assertThat(Run.of("count", "--save-format", "redis").failure(2)).contains("needs --save");
+    assertThat(Run.of().status()).isEqualTo(2);
+  }
+
+  @Test
+  void aFileNameCannotActOnTheTerminal() {
+    assertThat(Run.of("merge", "a\u001b[2J\nb").failure(1))
+        .isEqualTo("headcount: a\\u001b[2J\\nb: no such file");
+  }
+
+  @Test
+  void completionKnowsCommandsAndOptions() {
+    assertThat(Run.of("completion").result()).contains("inspect", "--save-format");
+  }
+}
