@@ -7,7 +7,8 @@ import java.util.zip.CRC32C;
 
 /**
  * What every saved sketch starts and ends with: magic, version, kind and precision, and a CRC-32C
- * of all before it. See docs/formats.md.
+ * of all before it. See docs/formats.md. {@link WordWriter} and {@link WordReader} stream the same
+ * envelope around bodies that may be too large for an array.
  *
  * @param kind what the body holds
  * @param precision the header's precision byte, which the kind's reader checks
@@ -16,15 +17,18 @@ import java.util.zip.CRC32C;
 record Envelope(Kind kind, int precision, BitReader body) {
   private static final byte[] MAGIC = {'H', 'C', 'N', 'T'};
   private static final int VERSION = 1;
-  private static final int HEADER_BYTES = MAGIC.length + 3;
-  private static final int CHECKSUM_BYTES = Integer.BYTES;
+  static final int HEADER_BYTES = MAGIC.length + 3;
+  static final int CHECKSUM_BYTES = Integer.BYTES;
 
   /** The kinds of sketch, each with its code in the header. */
   enum Kind {
     HYPERLOGLOG(1, "a HyperLogLog"),
     PCSA(2, "a PCSA sketch"),
     BLOOM(3, "a Bloom filter"),
-    COUNT_MIN(4, "a Count-Min sketch");
+    COUNT_MIN(4, "a Count-Min sketch"),
+    FINGERPRINTS(5, "a set of fingerprints"),
+    BLOOM_OUTLINE(6, "the first chunk of a Bloom filter"),
+    BLOOM_CHUNK(7, "a later chunk of a Bloom filter");
 
     private final int code;
     private final String description;
@@ -73,25 +77,48 @@ record Envelope(Kind kind, int precision, BitReader body) {
   }
 
   static Envelope open(byte[] bytes) {
-    if (!matches(bytes)) {
+    checkStart(bytes, bytes.length);
+    if (trailer(bytes).getInt() != checksum(bytes)) {
+      throw badChecksum();
+    }
+    var in = new BitReader(bytes, MAGIC.length + 1, bytes.length - CHECKSUM_BYTES);
+    return new Envelope(Kind.of((int) in.bits(8)), (int) in.bits(8), in);
+  }
+
+  /** Checks the first bytes of {@code length} in all, for a kind that has no precision. */
+  static void checkHeader(byte[] header, long length, Kind wanted) {
+    checkStart(header, length);
+    Kind kind = Kind.of(header[MAGIC.length + 1] & 0xff);
+    if (kind != wanted) {
+      throw kind.isNot(wanted.description);
+    }
+    if (header[MAGIC.length + 2] != 0) {
+      throw SketchFormatException.damaged("it has a precision");
+    }
+  }
+
+  static SketchFormatException badChecksum() {
+    return SketchFormatException.damaged("its checksum does not match");
+  }
+
+  private static void checkStart(byte[] start, long length) {
+    if (!matches(start)) {
       throw new SketchFormatException(
-          RedisFormat.matches(bytes)
+          RedisFormat.matches(start)
               ? "this is a Redis value, not a Headcount sketch"
               : "not a Headcount sketch");
     }
-    if (bytes.length < HEADER_BYTES + CHECKSUM_BYTES) {
+    if (start.length < HEADER_BYTES || length < HEADER_BYTES + CHECKSUM_BYTES) {
       throw SketchFormatException.damaged("it ends too soon");
     }
-    var in = new BitReader(bytes, MAGIC.length, bytes.length - CHECKSUM_BYTES);
-    long version = in.bits(8);
+    int version = start[MAGIC.length] & 0xff;
     if (version > VERSION) {
       throw new SketchFormatException(
           "sketch format version " + version + " is newer than this reader's, " + VERSION);
     }
-    if (version != VERSION || trailer(bytes).getInt() != checksum(bytes)) {
-      throw SketchFormatException.damaged("its checksum does not match");
+    if (version != VERSION) {
+      throw badChecksum();
     }
-    return new Envelope(Kind.of((int) in.bits(8)), (int) in.bits(8), in);
   }
 
   private static ByteBuffer trailer(byte[] bytes) {

@@ -1,0 +1,102 @@
+package dev.headcount.sketch;
+
+import static dev.headcount.sketch.CountMinSketchTest.skewed;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class TopKTest {
+  @Test
+  void isExactWhileSmallAndBreaksTiesByBytes() {
+    var top = TopK.create(4);
+    Stream.of("é", "b", "z", "a", "z", null, "😀").forEach(top::add);
+    top.add("never", 0);
+    top.add(7);
+    top.add('7');
+    top.add(new byte[] {'7'});
+
+    assertThat(top.list()).hasToString("[7=3, z=2, a=1, b=1]");
+    assertThat(top.unlistedBound()).isEqualTo(1);
+    assertThat(top.total()).isEqualTo(9);
+  }
+
+  @Test
+  void findsTheTrueTopTenOfSkewedValuesWithoutError() {
+    long[] values = skewed(1, 500_000, 10_000_000);
+    var top = TopK.create(10);
+    Arrays.stream(values).forEach(top::add);
+
+    assertThat(top.list().stream().map(TopK.Entry::text))
+        .containsExactlyElementsOf(LongStream.rangeClosed(1, 10).mapToObj(Long::toString).toList());
+    assertThat(top.list()).allMatch(entry -> entry.error() == 0);
+    assertBoundsHold(top, values);
+  }
+
+  @Test
+  void findsAValueThatTurnsFrequentLate() {
+    var top = TopK.create(1);
+    LongStream.range(0, 200_000).forEach(top::add);
+    LongStream.range(0, 1000).forEach(i -> top.add("late"));
+
+    assertThat(top.list().get(0).text()).isEqualTo("late");
+    assertThat(top.list().get(0).count()).isBetween(1000L, 1100L);
+  }
+
+  @Test
+  void boundsHoldInAnyOrderAndAfterAnyMerges() {
+    var random = new SplittableRandom(2);
+    for (int trial = 0; trial < 200; trial++) {
+      int range = random.nextInt(2, 3000);
+      long[] values =
+          trial % 3 == 0 ? random.longs(4000, 0, range).toArray() : skewed(trial, 4000, range);
+      if (trial % 4 == 0) {
+        Arrays.sort(values);
+      }
+      int tracked = random.nextInt(16, 100);
+      var top = TopK.create(8, tracked);
+      for (int from = 0, to; from < values.length; from = to) {
+        to = Math.min(values.length, from + random.nextInt(2000));
+        TopK part = random.nextBoolean() ? top : TopK.create(8, tracked);
+        Arrays.stream(values, from, to).forEach(part::add);
+        if (part != top) {
+          top.merge(part);
+        }
+      }
+      assertBoundsHold(top, values);
+    }
+  }
+
+  @Test
+  void refusesSizesThatCannotWork() {
+    assertThatIllegalArgumentException().isThrownBy(() -> TopK.create(0));
+    assertThatIllegalArgumentException().isThrownBy(() -> TopK.create(TopK.MAX_K + 1));
+    assertThatIllegalArgumentException().isThrownBy(() -> TopK.create(10, 19));
+    assertThatIllegalArgumentException().isThrownBy(() -> TopK.create(1).merge(TopK.create(1, 9)));
+  }
+
+  private static void assertBoundsHold(TopK top, long[] values) {
+    Map<String, Long> unlisted =
+        Arrays.stream(values)
+            .boxed()
+            .collect(groupingBy(String::valueOf, HashMap::new, counting()));
+    List<TopK.Entry> entries = top.list();
+    assertThat(entries.size()).isGreaterThanOrEqualTo(Math.min(8, unlisted.size()));
+    for (TopK.Entry entry : entries) {
+      assertThat(unlisted.remove(entry.text()))
+          .isBetween(entry.count() - entry.error(), entry.count());
+    }
+    long bound = top.unlistedBound();
+    assertThat(unlisted.values()).allMatch(count -> count <= bound);
+    assertThat(top.total()).isEqualTo(values.length);
+  }
+}
