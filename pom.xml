@@ -25,6 +25,7 @@
     <module>remote</module>
     <module>server</module>
     <module>visitors</module>
+    <module>spark</module>
     <module>cli</module>
     <module>bench</module>
   </modules>

@@ -1,0 +1,5 @@
+/** The first stage of aggregation, compiled. Public only so that Spark can reach it. */
+@NullMarked
+package dev.headcount.spark.execution;
+
+import org.jspecify.annotations.NullMarked;

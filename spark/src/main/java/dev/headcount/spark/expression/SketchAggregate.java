@@ -1,0 +1,223 @@
+package dev.headcount.spark.expression;
+
+import static dev.headcount.spark.expression.SqlFunction.HC_COUNT_DISTINCT;
+import static dev.headcount.spark.expression.SqlFunction.HC_MERGE_AGG;
+import static dev.headcount.spark.expression.SqlFunction.HC_SKETCH_AGG;
+
+import dev.headcount.sketch.DistinctSketch;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.analysis.TypeCheckResult;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.collection.Iterator;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/**
+ * A call of {@code hc_count_distinct}, {@code hc_sketch_agg} or {@code hc_merge_agg}.
+ *
+ * <p>Its buffer is null until something arrives, so that a partition without input has no say in
+ * the result's settings. In a shuffle or a stream's state, a buffer is the sketch's saved bytes, or
+ * no bytes for null.
+ */
+@SuppressWarnings("EqualsHashCode") // Spark's final hashCode reads the product's elements.
+public final class SketchAggregate extends TypedImperativeAggregate<@Nullable DistinctSketch>
+    implements Serializable {
+  private static final long serialVersionUID = 1;
+  private static final byte[] NOTHING = {};
+
+  private final SqlFunction function;
+  private final Seq<Expression> arguments;
+  private final int mutableOffset;
+  private final int inputOffset;
+
+  private transient @Nullable ValueRule rule;
+  private transient @Nullable SketchSettings settings;
+
+  /** Spark copies a node by passing its product's elements to this. */
+  public SketchAggregate(
+      SqlFunction function, Seq<Expression> arguments, int mutableOffset, int inputOffset) {
+    this.function = function;
+    this.arguments = arguments;
+    this.mutableOffset = mutableOffset;
+    this.inputOffset = inputOffset;
+  }
+
+  /** The values, or the sketches to merge. */
+  public Expression input() {
+    return arguments.head();
+  }
+
+  /** Whether its input is sketches rather than values. */
+  public boolean takesSketches() {
+    return function == HC_MERGE_AGG;
+  }
+
+  /** How its values are hashed. */
+  public ValueRule rule() {
+    if (rule == null) {
+      rule = ValueRule.of(input().dataType(), function == HC_SKETCH_AGG);
+    }
+    return rule;
+  }
+
+  /** An empty sketch with the settings asked for. */
+  public DistinctSketch newSketch() {
+    if (settings == null) {
+      settings = SketchSettings.of(Seqs.list(arguments).subList(1, arguments.size()));
+    }
+    return settings.create();
+  }
+
+  /** Merges a sketch from the input into a buffer, and returns the buffer to go on with. */
+  public DistinctSketch mergeBytes(@Nullable DistinctSketch buffer, byte[] bytes) {
+    DistinctSketch other = Arguments.blaming(function, () -> DistinctSketch.fromBytes(bytes));
+    return buffer == null ? other : DistinctSketch.combine(buffer, other);
+  }
+
+  @Override
+  public TypeCheckResult checkInputDataTypes() {
+    return Arguments.verdict(
+        () -> {
+          function.checkCount(arguments);
+          if (takesSketches()) {
+            Arguments.requireSketch(input());
+          } else {
+            rule();
+            newSketch();
+          }
+        });
+  }
+
+  @Override
+  public @Nullable DistinctSketch createAggregationBuffer() {
+    return null;
+  }
+
+  @Override
+  public @Nullable DistinctSketch update(@Nullable DistinctSketch buffer, InternalRow row) {
+    Object value = input().eval(row);
+    if (value == null || !rule().isValue(value)) {
+      return buffer;
+    }
+    if (takesSketches()) {
+      return mergeBytes(buffer, (byte[]) value);
+    }
+    DistinctSketch sketch = buffer == null ? newSketch() : buffer;
+    sketch.addHash(rule().hash(value));
+    return sketch;
+  }
+
+  @Override
+  public @Nullable DistinctSketch merge(
+      @Nullable DistinctSketch buffer, @Nullable DistinctSketch other) {
+    if (other == null) {
+      return buffer;
+    }
+    return buffer == null ? other : DistinctSketch.combine(buffer, other);
+  }
+
+  @Override
+  public Object eval(@Nullable DistinctSketch buffer) {
+    DistinctSketch sketch = buffer == null ? newSketch() : buffer;
+    return function == HC_COUNT_DISTINCT ? (Object) sketch.estimate().value() : sketch.toBytes();
+  }
+
+  @Override
+  public byte[] serialize(@Nullable DistinctSketch buffer) {
+    return buffer == null ? NOTHING : buffer.toBytes();
+  }
+
+  @Override
+  public @Nullable DistinctSketch deserialize(byte[] bytes) {
+    return bytes.length == 0 ? null : mergeBytes(null, bytes);
+  }
+
+  /** What a correlated subquery gives where it has no rows. */
+  @Override
+  public Option<Literal> defaultResult() {
+    return Option.apply(new Literal(eval((DistinctSketch) null), dataType()));
+  }
+
+  @Override
+  public DataType dataType() {
+    return function == HC_COUNT_DISTINCT ? DataTypes.LongType : DataTypes.BinaryType;
+  }
+
+  @Override
+  public boolean nullable() {
+    return false;
+  }
+
+  @Override
+  public String prettyName() {
+    return function.sqlName();
+  }
+
+  @Override
+  public Iterator<Object> stringArgs() {
+    return Seqs.<Object>seq(Seqs.list(arguments)).iterator();
+  }
+
+  @Override
+  public Seq<Expression> children() {
+    return arguments;
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    return new SketchAggregate(function, children, mutableOffset, inputOffset);
+  }
+
+  @Override
+  public int mutableAggBufferOffset() {
+    return mutableOffset;
+  }
+
+  @Override
+  public ImperativeAggregate withNewMutableAggBufferOffset(int offset) {
+    return new SketchAggregate(function, arguments, offset, inputOffset);
+  }
+
+  @Override
+  public int inputAggBufferOffset() {
+    return inputOffset;
+  }
+
+  @Override
+  public ImperativeAggregate withNewInputAggBufferOffset(int offset) {
+    return new SketchAggregate(function, arguments, mutableOffset, offset);
+  }
+
+  @Override
+  public int productArity() {
+    return elements().size();
+  }
+
+  @Override
+  public Object productElement(int index) {
+    return elements().get(index);
+  }
+
+  @Override
+  public boolean canEqual(Object other) {
+    return other instanceof SketchAggregate;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SketchAggregate call && elements().equals(call.elements());
+  }
+
+  private List<Object> elements() {
+    return List.of(function, arguments, mutableOffset, inputOffset);
+  }
+}

@@ -1,0 +1,219 @@
+package dev.headcount.spark.expression;
+
+import dev.headcount.sketch.CompositeKey;
+import dev.headcount.sketch.ValueHash;
+import java.io.Serializable;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.CollationFactory;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.FractionalType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Brings one SQL type's values, as Spark holds them inside, under {@link ValueHash}'s rule. */
+public interface ValueRule extends Serializable {
+  /** The hash of a value for which {@link #isValue} holds. */
+  long hash(Object value);
+
+  /** Whether something that is not null counts. */
+  default boolean isValue(Object value) {
+    return true;
+  }
+
+  /**
+   * The rule for a type.
+   *
+   * @param isStored whether the hashes outlive the query, and so must mean the same everywhere
+   * @throws IllegalArgumentException if the type has none
+   */
+  static ValueRule of(DataType type, boolean isStored) {
+    if (type instanceof StructType struct) {
+      List<DataType> types = Arrays.stream(struct.fields()).map(StructField::dataType).toList();
+      return new Composite(types, types.stream().map(field -> part(field, isStored)).toList());
+    }
+    return part(type, isStored);
+  }
+
+  private static Part part(DataType type, boolean isStored) {
+    if (type instanceof IntegralType) {
+      return new WholeNumber();
+    } else if (type instanceof StringType string) {
+      return text(string, isStored);
+    } else if (type instanceof BinaryType || type instanceof NullType) {
+      return new Bytes(value -> (byte[]) value);
+    } else if (type instanceof DecimalType) {
+      return new DecimalNumber();
+    } else if (type instanceof FractionalType) {
+      return new FloatingPoint();
+    } else if (type instanceof BooleanType) {
+      return new Spelled(Object::toString);
+    } else if (type instanceof DateType) {
+      return new Spelled(days -> LocalDate.ofEpochDay((Integer) days).toString());
+    } else if (type instanceof TimestampType) {
+      return new Spelled(ValueRule::instant);
+    } else if (type instanceof TimestampNTZType) {
+      return new Spelled(micros -> instant(micros).replace("Z", ""));
+    }
+    throw new IllegalArgumentException(
+        type instanceof StructType
+            ? "a struct inside a struct cannot be counted; list its fields in the outer one"
+            : "values of type "
+                + type.sql()
+                + " cannot be counted; explode them or cast to STRING");
+  }
+
+  private static Part text(StringType type, boolean isStored) {
+    if (type.isUTF8BinaryCollation()) {
+      return new Text();
+    }
+    int collation = type.collationId();
+    String name = CollationFactory.fetchCollation(collation).collationName;
+    if (isStored && !name.startsWith("UTF8_")) {
+      throw new IllegalArgumentException(
+          "a sketch of strings with the collation "
+              + name
+              + " would merge with nothing else, nor survive an upgrade of Spark;"
+              + " use COLLATE UTF8_BINARY or COLLATE UTF8_LCASE");
+    }
+    return new Bytes(value -> CollationFactory.getCollationKeyBytes((UTF8String) value, collation));
+  }
+
+  private static String instant(Object micros) {
+    return Instant.EPOCH.plus((Long) micros, ChronoUnit.MICROS).toString();
+  }
+
+  /** A rule for a type that can also be a field of a struct. */
+  interface Part extends ValueRule {
+    void addTo(CompositeKey key, Object value);
+  }
+
+  /** A function that travels to the executors. */
+  interface Conversion<T> extends Function<Object, T>, Serializable {}
+
+  /** TINYINT to BIGINT. */
+  record WholeNumber() implements Part {
+    @Override
+    public long hash(Object value) {
+      return ValueHash.of(((Number) value).longValue());
+    }
+
+    @Override
+    public void addTo(CompositeKey key, Object value) {
+      key.add(((Number) value).longValue());
+    }
+  }
+
+  /** FLOAT and DOUBLE. */
+  record FloatingPoint() implements Part {
+    @Override
+    public long hash(Object value) {
+      return ValueHash.of(((Number) value).doubleValue());
+    }
+
+    @Override
+    public void addTo(CompositeKey key, Object value) {
+      key.add(((Number) value).doubleValue());
+    }
+  }
+
+  /** DECIMAL. */
+  record DecimalNumber() implements Part {
+    @Override
+    public long hash(Object value) {
+      return ValueHash.of(((Decimal) value).toJavaBigDecimal());
+    }
+
+    @Override
+    public void addTo(CompositeKey key, Object value) {
+      key.add(((Decimal) value).toJavaBigDecimal());
+    }
+  }
+
+  /** Strings that are equal when their bytes are. Those on the heap are hashed where they lie. */
+  record Text() implements Part {
+    @Override
+    public long hash(Object value) {
+      var text = (UTF8String) value;
+      return text.getBaseObject() instanceof byte[] bytes
+          ? ValueHash.of(
+              bytes, (int) (text.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET), text.numBytes())
+          : ValueHash.of(text.getBytes());
+    }
+
+    @Override
+    public void addTo(CompositeKey key, Object value) {
+      key.add(((UTF8String) value).getBytes());
+    }
+  }
+
+  /** Values that count as the bytes they convert to. */
+  record Bytes(Conversion<byte[]> bytes) implements Part {
+    @Override
+    public long hash(Object value) {
+      return ValueHash.of(bytes.apply(value));
+    }
+
+    @Override
+    public void addTo(CompositeKey key, Object value) {
+      key.add(bytes.apply(value));
+    }
+  }
+
+  /** Values that count as their text. */
+  record Spelled(Conversion<String> text) implements Part {
+    @Override
+    public long hash(Object value) {
+      return ValueHash.of(text.apply(value));
+    }
+
+    @Override
+    public void addTo(CompositeKey key, Object value) {
+      key.add(text.apply(value));
+    }
+  }
+
+  /** A struct. A null field is an empty part, and a struct of nothing but nulls is no value. */
+  record Composite(List<DataType> types, List<Part> parts) implements ValueRule {
+    @Override
+    public boolean isValue(Object value) {
+      for (int i = 0; i < parts.size(); i++) {
+        if (!((InternalRow) value).isNullAt(i)) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    @Override
+    public long hash(Object value) {
+      var row = (InternalRow) value;
+      var key = new CompositeKey();
+      for (int i = 0; i < parts.size(); i++) {
+        if (row.isNullAt(i)) {
+          key.add("");
+        } else {
+          parts.get(i).addTo(key, row.get(i, types.get(i)));
+        }
+      }
+      return key.hash();
+    }
+  }
+}

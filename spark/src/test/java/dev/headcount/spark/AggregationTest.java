@@ -1,0 +1,198 @@
+package dev.headcount.spark;
+
+import static dev.headcount.spark.LocalSpark.SPARK;
+import static dev.headcount.spark.LocalSpark.fill;
+import static dev.headcount.spark.LocalSpark.row;
+import static dev.headcount.spark.LocalSpark.rows;
+import static dev.headcount.spark.LocalSpark.sketchOf;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headcount.sketch.Pcsa;
+import dev.headcount.spark.execution.SketchAggregateExec;
+import dev.headcount.spark.expression.Seqs;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.streaming.Trigger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AggregationTest {
+  private static final String ADAPTIVE = "spark.sql.adaptive.enabled";
+  private static final String COMPILED = "spark.sql.codegen.wholeStage";
+
+  /** 601 users, so that every count is exact and can be held against COUNT(DISTINCT). */
+  @BeforeAll
+  static void createVisits() {
+    SPARK.sql(
+        """
+        CREATE TEMPORARY VIEW visits AS
+        SELECT id, id % 7 AS day, repeat('p', int(id % 29)) || nullif(id % 11, 0) AS page,
+               nullif(pmod(hash(id), 602), 0) AS user, CAST(id / 4 AS DECIMAL(25, 2)) AS price
+        FROM range(0, 9000, 1, 4)""");
+  }
+
+  @AfterEach
+  void restoreSettings() {
+    SPARK.conf().unset(ADAPTIVE);
+    SPARK.conf().unset(COMPILED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 7, 64})
+  void anyNumberOfPartitionsGivesTheLibrarysBytes(int partitions) {
+    List<Row> groups =
+        rows(
+            """
+            SELECT hc_sketch_agg(id), hc_sketch_agg(string(id), 12, 'pcsa'), hc_count_distinct(id)
+            FROM range(0, 50000, 1, %d)
+            GROUP BY CASE WHEN id < 10 THEN 0 WHEN id < 600 THEN 1 WHEN id < 2000 THEN 2 END
+            ORDER BY min(id)"""
+                .formatted(partitions));
+    long[] edges = {0, 10, 600, 2000, 50000};
+    for (int i = 0; i < 4; i++) {
+      var expected = sketchOf(edges[i], edges[i + 1]);
+      assertThat(groups.get(i).get(0)).isEqualTo(expected.toBytes());
+      assertThat(groups.get(i).get(1))
+          .isEqualTo(fill(Pcsa.create(12), edges[i], edges[i + 1]).toBytes());
+      assertThat(groups.get(i).getLong(2)).isEqualTo(expected.estimate().value());
+    }
+  }
+
+  /** In each query, {@code #(} counts distinct values. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT #(user), count(*), sum(price) FROM visits",
+        "SELECT #(user), count(*) FROM visits WHERE id % 2 = 5",
+        "SELECT page, day, #(user), #(price) FROM visits GROUP BY ALL",
+        "SELECT page, avg(id), #(user), sum(price), max(day), count(user) FROM visits GROUP BY 1",
+        "SELECT day, page, #(user) FROM visits GROUP BY ROLLUP(day, page)",
+        "SELECT day, #(user) FILTER (WHERE user > 99), sum(user) FILTER (WHERE id < 50), #(user)"
+            + " FROM visits GROUP BY day",
+        "SELECT day, #(user), count(DISTINCT page) FROM visits GROUP BY day",
+        "SELECT day, #(user), count(DISTINCT page), sum(DISTINCT user) FROM visits GROUP BY day",
+        "SELECT page, #(user) FILTER (WHERE day = 1), avg(id)"
+            + " FROM (SELECT * FROM visits DISTRIBUTE BY page) GROUP BY page",
+        "SELECT struct(day, page), #(user % (SELECT max(id) FROM range(9))) FROM visits GROUP BY 1",
+        "SELECT a.page, #(b.id) FROM visits a JOIN range(40) b ON a.day = b.id % 9 GROUP BY 1",
+        "SELECT #(user) FROM visits GROUP BY day UNION ALL SELECT #(page) FROM visits GROUP BY day",
+        "SELECT (SELECT #(user) FROM visits WHERE day = r.id) FROM range(5, 9) r"
+      })
+  void compiledAggregationAgreesWithCountDistinct(String query) {
+    assertThat(agreeingPlan(query)).containsPattern("\\*\\(\\d+\\) SketchAggregate");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT page, #(user), max(page || id), percentile(id, 0.5) FROM visits GROUP BY page",
+        "SELECT day, #(transform(array(user), u -> u + 1)[0]) FROM visits GROUP BY day",
+        "SELECT #(user) FROM visits GROUP BY if(day = 1, upper(page), page) COLLATE UTF8_LCASE"
+      })
+  void soDoesWhatSparkMayRunInItsOwnWay(String query) {
+    agreeingPlan(query);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {ADAPTIVE, COMPILED})
+  void resultsDoNotDependOnSparksSettings(String setting) {
+    SPARK.conf().set(setting, false);
+    agreeingPlan(
+        "WITH pages AS (SELECT page, #(user) n, #(day) d, sum(id) FROM visits GROUP BY page)"
+            + " SELECT * FROM pages a JOIN pages b ON a.page = b.page");
+  }
+
+  @Test
+  void otherQueriesKeepTheirPlans() {
+    assertThat(plan(SPARK.sql("SELECT day, hll_sketch_agg(user) FROM visits GROUP BY day")))
+        .doesNotContain("SketchAggregate");
+  }
+
+  @Test
+  void groupsThatOutgrowTheMemoryArePassedOnAndMergedAgain() {
+    SPARK.conf().set(ADAPTIVE, false);
+    Dataset<Row> wrong =
+        SPARK.sql(
+            """
+            SELECT hc_count_distinct(id % 800000) AS users, count(*) AS hits
+            FROM range(0, 1200000, 1, 1) GROUP BY repeat(id % 100000, 30)
+            HAVING users != 8 OR hits != 12""");
+    assertThat(wrong.collectAsList()).isEmpty();
+    SparkPlan stage =
+        nodes(wrong.queryExecution().executedPlan())
+            .filter(SketchAggregateExec.class::isInstance)
+            .findFirst()
+            .orElseThrow();
+    assertThat(stage.longMetric("numOutputRows").value()).isBetween(100_001L, 1_200_000L);
+  }
+
+  @Test
+  void aWindowCountsTheLastThreeDays() {
+    List<Row> days =
+        rows(
+            """
+            SELECT hc_estimate(hc_merge_agg(sketch) OVER (ORDER BY day ROWS 2 PRECEDING)),
+                   hc_count_distinct(day % 3) OVER (ORDER BY day)
+            FROM (SELECT day, hc_sketch_agg(day * 10 + id % 20) sketch FROM visits GROUP BY day)
+            ORDER BY day""");
+    assertThat(days)
+        .extracting(day -> day.getLong(0))
+        .containsExactly(20L, 30L, 40L, 40L, 40L, 40L, 40L);
+    assertThat(days).extracting(day -> day.getLong(1)).containsExactly(1L, 2L, 3L, 3L, 3L, 3L, 3L);
+  }
+
+  @Test
+  void aStreamKeepsItsSketchesAcrossARestart(@TempDir Path folder) throws Exception {
+    String input = folder.resolve("input").toString();
+    for (long end : List.of(3000L, 5000L)) {
+      SPARK.range(end - 3000, end, 1, 1).write().mode("append").parquet(input);
+      SPARK
+          .readStream()
+          .schema("id BIGINT")
+          .parquet(input)
+          .selectExpr("id", "timestamp_seconds(id) AS time")
+          .groupBy(expr("window(time, '1 day')"))
+          .agg(HeadcountFunctions.hcSketchAgg(col("id")).as("users"))
+          .writeStream()
+          .format("memory")
+          .queryName("live")
+          .outputMode("complete")
+          .option("checkpointLocation", folder.resolve("state").toString())
+          .trigger(Trigger.AvailableNow())
+          .start()
+          .awaitTermination();
+      assertThat(row("SELECT users FROM live").get(0)).isEqualTo(sketchOf(0, end).toBytes());
+    }
+  }
+
+  /** Checks a query against COUNT(DISTINCT), and returns the plan that ran. */
+  private static String agreeingPlan(String query) {
+    Dataset<Row> ours = SPARK.sql(query.replace("#(", "hc_count_distinct("));
+    assertThat(texts(ours)).isEqualTo(texts(SPARK.sql(query.replace("#(", "count(DISTINCT "))));
+    return plan(ours);
+  }
+
+  private static List<String> texts(Dataset<Row> result) {
+    return result.collectAsList().stream().map(Row::toString).sorted().toList();
+  }
+
+  private static String plan(Dataset<Row> query) {
+    query.collectAsList();
+    return query.queryExecution().executedPlan().toString();
+  }
+
+  private static Stream<SparkPlan> nodes(SparkPlan plan) {
+    return Stream.concat(
+        Stream.of(plan), Seqs.list(plan.children()).stream().flatMap(AggregationTest::nodes));
+  }
+}
