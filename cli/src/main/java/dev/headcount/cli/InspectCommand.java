@@ -5,6 +5,8 @@ import dev.headcount.analysis.SketchFile;
 import dev.headcount.sketch.DistinctSketch;
 import dev.headcount.sketch.Estimate;
 import dev.headcount.sketch.HyperLogLog;
+import dev.headcount.sketch.Pcsa;
+import dev.headcount.sketch.SketchKind;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -30,7 +32,10 @@ final class InspectCommand implements Action {
   public void run(Terminal terminal) throws IOException {
     SketchFile file = SketchArgument.read(name, terminal);
     Estimate estimate = file.sketch().estimate(output.confidence());
-    int[] histogram = HyperLogLog.union(file.sketch()).histogram();
+    int[] histogram =
+        file.sketch() instanceof Pcsa pcsa
+            ? pcsa.histogram()
+            : HyperLogLog.union(file.sketch()).histogram();
     switch (output.format()) {
       case TABLE -> printText(file, estimate, histogram, terminal);
       case JSON -> Json.print(terminal, json -> writeJson(file, estimate, histogram, json));
@@ -49,14 +54,16 @@ final class InspectCommand implements Action {
   private void printText(SketchFile file, Estimate estimate, int[] histogram, Terminal terminal)
       throws IOException {
     DistinctSketch sketch = file.sketch();
+    String buckets = sketch instanceof Pcsa ? "buckets" : "registers";
     terminal.println("kind         " + kind(sketch));
     terminal.println("format       " + format(file));
     terminal.println(
         String.format(
             Locale.ROOT,
-            "precision    %d (%,d registers, %.2f%% standard error)",
+            "precision    %d (%,d %s, %.2f%% standard error)",
             sketch.precision(),
             1 << sketch.precision(),
+            buckets,
             100 * sketch.standardError()));
     terminal.println("exact limit  " + Text.grouped(sketch.exactLimit()));
     terminal.println("size         " + Text.grouped(file.size()) + " bytes");
@@ -65,8 +72,8 @@ final class InspectCommand implements Action {
     terminal.println("");
     long most = Arrays.stream(histogram).max().orElseThrow();
     new Table<Integer>()
-        .number("value", value -> value)
-        .number("registers", value -> histogram[value])
+        .number(sketch instanceof Pcsa ? "rank" : "value", value -> value)
+        .number(buckets, value -> histogram[value])
         .text("share", value -> "#".repeat((int) ((BAR_WIDTH * histogram[value] - 1) / most + 1)))
         .print(
             IntStream.range(0, histogram.length).filter(v -> histogram[v] > 0).boxed().toList(),
@@ -89,7 +96,7 @@ final class InspectCommand implements Action {
   }
 
   private static String kind(DistinctSketch sketch) {
-    return sketch instanceof HyperLogLog ? "hll" : "pcsa";
+    return SketchKind.of(sketch).label();
   }
 
   private static String format(SketchFile file) {

@@ -11,11 +11,13 @@ import java.nio.charset.CharsetDecoder;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows of results as aligned text, CSV or a JSON array. Text cells come from users' data, so they
@@ -24,6 +26,16 @@ import java.util.regex.Pattern;
 final class Table<R> {
   /** Longer text pushes its own row out of line rather than widening every row. */
   private static final int MAX_ALIGNED_WIDTH = 60;
+
+  /** The cell of a missing number. */
+  private enum Missing {
+    NUMBER;
+
+    @Override
+    public String toString() {
+      return "";
+    }
+  }
 
   private record Column<R>(String name, boolean isText, Function<R, Object> cell) {}
 
@@ -44,6 +56,11 @@ final class Table<R> {
 
   Table<R> decimal(String name, ToDoubleFunction<R> cell) {
     return column(name, false, cell::applyAsDouble);
+  }
+
+  /** Adds numbers of any type. A missing one is blank, and null in JSON. */
+  Table<R> figure(String name, Function<R, @Nullable Number> cell) {
+    return column(name, false, row -> Objects.requireNonNullElse(cell.apply(row), Missing.NUMBER));
   }
 
   Table<R> flag(String name, Predicate<R> cell) {
@@ -146,7 +163,8 @@ final class Table<R> {
       json.writeStartObject();
       for (Column<R> column : columns) {
         json.writeFieldName(column.name());
-        json.writeObject(column.cell().apply(row));
+        Object cell = column.cell().apply(row);
+        json.writeObject(cell == Missing.NUMBER ? null : cell);
       }
       json.writeEndObject();
     }

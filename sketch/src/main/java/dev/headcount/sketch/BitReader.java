@@ -45,14 +45,20 @@ final class BitReader {
 
   /** Reads a Rice code, which the format allows to be at most {@code max}. */
   int rice(int lowBits, int max) {
-    long zeros = 0;
-    int run;
-    while ((run = Long.numberOfTrailingZeros(peek())) >= 56) {
-      skip(56);
-      zeros += 56;
-    }
-    skip(run + 1);
-    return atMost((zeros + run) << lowBits | bits(lowBits), max);
+    return atMost(unary() << lowBits | bits(lowBits), max);
+  }
+
+  /** Reads a Golomb code, which the format allows to be at most {@code max}. */
+  int golomb(int divisor, int max) {
+    long quotient = unary();
+    int lowBits = 31 - Integer.numberOfLeadingZeros(divisor);
+    int doubled = divisor - (1 << lowBits);
+    int next = (int) peek();
+    int pattern = next & ((1 << lowBits) - 1);
+    int extraBits = ((1 << lowBits) - doubled - 1 - pattern) >>> 31;
+    skip(lowBits + extraBits);
+    int remainder = pattern + (next >>> lowBits & extraBits) * doubled;
+    return atMost(quotient * divisor + remainder, max);
   }
 
   /** Checks that only the zeros that fill the last byte are left. */
@@ -60,6 +66,18 @@ final class BitReader {
     if (remainingBits() >= 8 || bits((int) remainingBits()) != 0) {
       throw SketchFormatException.damaged("there are bytes after its end");
     }
+  }
+
+  /** Counts zeros, and passes the one after them. */
+  private long unary() {
+    long zeros = 0;
+    int run;
+    while ((run = Long.numberOfTrailingZeros(peek())) >= 56) {
+      skip(56);
+      zeros += 56;
+    }
+    skip(run + 1);
+    return zeros + run;
   }
 
   private static int atMost(long value, int max) {

@@ -52,6 +52,24 @@ final class BitWriter {
     bits(((value & ((1L << lowBits) - 1)) << 1 | 1) << zeros, zeros + 1 + lowBits);
   }
 
+  /**
+   * Writes a Golomb code: {@code value / divisor} zeros, a one, then the remainder in the whole
+   * bits that the divisor fills. Where those are too few, the highest patterns stand for two
+   * remainders each, and one more bit says which.
+   */
+  void golomb(int value, int divisor) {
+    int zeros = value / divisor;
+    int remainder = value - zeros * divisor;
+    for (; zeros > 24; zeros -= 24) {
+      bits(0, 24);
+    }
+    int lowBits = 31 - Integer.numberOfLeadingZeros(divisor);
+    int doubled = divisor - (1 << lowBits);
+    int pattern = remainder - (remainder >>> lowBits) * (doubled - (1 << lowBits));
+    int extraBits = ((1 << lowBits) - doubled - 1 - remainder) >>> 31;
+    bits(((long) pattern << 1 | 1) << zeros, zeros + 1 + lowBits + extraBits);
+  }
+
   /** The bits so far, padded with zeros to a whole byte, and then {@code spare} more bytes. */
   byte[] toArray(int spare) {
     bits(0, -pendingBits & 7);

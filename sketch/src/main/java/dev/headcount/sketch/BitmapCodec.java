@@ -3,9 +3,10 @@ package dev.headcount.sketch;
 /**
  * A PCSA sketch's bitmaps in our own format; see docs/pcsa-format.md.
  *
- * <p>First come the counts of set bits, which decide in integer arithmetic how each row is coded.
- * The four rows nearest to half full, the window, hold two thirds of the information and go through
- * the entropy coder. Every other row is nearly full or nearly empty, and lists its rarer bits.
+ * <p>First come the {@linkplain RowCounts counts of set bits}, which decide in integer arithmetic
+ * how each row is coded. The four rows nearest to half full, the window, hold two thirds of the
+ * information and go through the entropy coder. Every other row is nearly full or nearly empty, and
+ * lists its rarer bits.
  */
 final class BitmapCodec {
   private static final int WINDOW_ROWS = 4;
@@ -34,42 +35,13 @@ final class BitmapCodec {
   /** Writes bitmaps that are not all empty. */
   static void write(Bitmaps bitmaps, BitWriter out) {
     var codec = new BitmapCodec(bitmaps.precision(), bitmaps.counts());
-    codec.writeCounts(out);
+    RowCounts.write(codec.counts, bitmaps.precision(), out);
     codec.writeRows(bitmaps.rows(), out);
   }
 
   static Bitmaps read(int precision, BitReader in) {
-    int[] counts = readCounts(precision, in);
+    int[] counts = RowCounts.read(precision, in);
     return Bitmaps.of(precision, counts, new BitmapCodec(precision, counts).readRows(in));
-  }
-
-  private void writeCounts(BitWriter out) {
-    int end = counts.length;
-    while (counts[end - 1] == 0) {
-      end--;
-    }
-    int full = 0;
-    while (full < end && counts[full] == buckets) {
-      full++;
-    }
-    out.varint(full);
-    out.varint(end - full);
-    for (int level = full; level < end; level++) {
-      out.varint(counts[level]);
-    }
-  }
-
-  private static int[] readCounts(int precision, BitReader in) {
-    int[] counts = new int[Ranks.max(precision)];
-    int full = in.varint(counts.length);
-    int end = full + in.varint(counts.length - full);
-    for (int level = 0; level < end; level++) {
-      counts[level] = level < full ? 1 << precision : in.varint(1 << precision);
-    }
-    if (end == 0 || counts[end - 1] == 0) {
-      throw SketchFormatException.damaged("its highest row has no bit set");
-    }
-    return counts;
   }
 
   private void writeRows(long[][] rows, BitWriter out) {
@@ -174,20 +146,19 @@ final class BitmapCodec {
     }
   }
 
-  /** The Rice parameter that suits the mean gap between a row's rare bits. */
-  private int gapBits(int level) {
-    int meanGap = (buckets - rare(level) / 2) / rare(level);
-    return 31 - Integer.numberOfLeadingZeros(meanGap);
+  /** The best Golomb divisor for the gaps between a row's rare bits: ln 2 times their mean. */
+  private int divisor(int level) {
+    return 89 * buckets / (128 * rare(level));
   }
 
   private void writeList(long[] row, int level, BitWriter out) {
     long flip = isMostlySet(level) ? Bitmaps.fullWord(precision) : 0;
-    int gapBits = gapBits(level);
+    int divisor = divisor(level);
     int next = 0;
     for (int i = 0; i < row.length; i++) {
       for (long word = row[i] ^ flip; word != 0; word &= word - 1) {
         int index = i * Long.SIZE + Long.numberOfTrailingZeros(word);
-        out.rice(index - next, gapBits);
+        out.golomb(index - next, divisor);
         next = index + 1;
       }
     }
@@ -195,9 +166,9 @@ final class BitmapCodec {
 
   private long[] readList(int level, BitReader in) {
     long[] row = isMostlySet(level) ? Bitmaps.fullRow(precision) : Bitmaps.newRow(precision);
-    int gapBits = gapBits(level);
+    int divisor = divisor(level);
     for (int left = rare(level), next = 0; left > 0; left--) {
-      int index = next + in.rice(gapBits, buckets - 1 - next);
+      int index = next + in.golomb(divisor, buckets - 1 - next);
       row[index >>> 6] ^= 1L << index;
       next = index + 1;
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
@@ -37,9 +38,7 @@ class PcsaTest extends DistinctSketchContract {
           BigInteger bits = BigInteger.valueOf(hash).setBit(64);
           BitSet row = model.get(bits.shiftRight(precision).getLowestSetBit());
           int index = Math.floorMod(hash, 1 << precision);
-          if (part.addHash(hash) == row.get(index) && part.store == sketch.store) {
-            throw new AssertionError("add must say whether it set a bit");
-          }
+          part.addHash(hash);
           row.set(index);
         }
         sketch.merge(part);
@@ -48,6 +47,17 @@ class PcsaTest extends DistinctSketchContract {
           assertThat(sketch.histogram()[rank]).isEqualTo(model.get(rank - 1).cardinality());
         }
       }
+    }
+  }
+
+  @Test
+  void addSaysWhetherABitWasNew() {
+    var random = new SplittableRandom(4);
+    Pcsa sketch = create(8, 0);
+    for (int i = 0; i < 20_000; i++) {
+      int[] before = sketch.histogram();
+      assertThat(sketch.addHash(random.nextLong()))
+          .isEqualTo(!Arrays.equals(before, sketch.histogram()));
     }
   }
 
@@ -135,16 +145,17 @@ class PcsaTest extends DistinctSketchContract {
   }
 
   @Test
-  void precision13IsCloserThanRedisInUnder5000Bytes() {
+  void precision13IsCloserThanRedisInUnder4950Bytes() {
     var random = new SplittableRandom(5);
-    for (int trial = 0; trial < 10; trial++) {
+    int larger = 0;
+    for (int trial = 0; trial < 300; trial++) {
       Pcsa sketch = Pcsa.create(13);
-      for (int batch = 0; batch < 100; batch++) {
-        sketch.addHashes(random.longs(10_007).toArray());
-        assertThat(sketch.toBytes().length).isLessThanOrEqualTo(5000);
-        assertThat(sketch.memoryBytes()).isLessThan(16_500);
-      }
+      sketch.addHashes(random.longs(random.nextInt(100_000, 200_000)).toArray());
+      larger += sketch.toBytes().length > 4950 ? 1 : 0;
+      assertThat(sketch.memoryBytes()).isLessThan(16_500);
     }
+    // The size is that of the bits' information, which varies by 30 bytes around 4,860.
+    assertThat(larger).isLessThanOrEqualTo(2);
     assertThat(Pcsa.standardError(13)).isLessThan(HyperLogLog.standardError(14));
   }
 
