@@ -11,11 +11,39 @@
   <artifactId>headcount-server</artifactId>
   <description>The Redis protocol, the keyspace, its log and its snapshots.</description>
 
+  <properties>
+    <netty.version>4.2.21.Final</netty.version>
+    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.headcount</groupId>
       <artifactId>headcount-sketch</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <version>${netty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-classes-epoll</artifactId>
+      <version>${netty.version}</version>
+    </dependency>
+    <!-- Where this does not load, the server uses Java's own sockets. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <version>${netty.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>${slf4j.version}</version>
     </dependency>
   </dependencies>
 
@@ -32,6 +60,36 @@
           <groupId>dev.headcount</groupId>
           <artifactId>headcount-testkit</artifactId>
           <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>redis.clients</groupId>
+          <artifactId>jedis</artifactId>
+          <version>${jedis.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.lettuce</groupId>
+          <artifactId>lettuce-core</artifactId>
+          <version>7.9.0.RELEASE</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.redisson</groupId>
+          <artifactId>redisson</artifactId>
+          <version>4.8.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-nop</artifactId>
+          <version>${slf4j.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer-junit</artifactId>
+          <version>${jazzer.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -1,6 +1,7 @@
 package dev.headcount.sketch;
 
 import java.util.Arrays;
+import java.util.StringJoiner;
 
 /**
  * Redis's HyperLogLog value: what {@code GET} returns for a key that {@code PFADD} made, and what
@@ -25,16 +26,17 @@ public final class RedisFormat {
   public static final int PRECISION = 14;
 
   static final int REGISTERS = 1 << PRECISION;
+  static final int ENCODING_AT = 4;
+  static final int COUNT_AT = 8;
   static final int HEADER_BYTES = 16;
   static final int DENSE_BYTES = HEADER_BYTES + REGISTERS * 6 / 8;
 
   /** Redis's default for {@code hll-sparse-max-bytes}, the header included. */
-  static final int SPARSE_MAX_BYTES = 3000;
+  public static final int SPARSE_MAX_BYTES = 3000;
 
   static final int SPARSE_MAX_VALUE = 32;
 
   private static final byte[] MAGIC = {'H', 'Y', 'L', 'L'};
-  private static final int ENCODING_AT = 4;
   private static final byte DENSE = 0;
   private static final byte SPARSE = 1;
 
@@ -52,6 +54,56 @@ public final class RedisFormat {
    * @throws SketchFormatException if it is no HyperLogLog, or is damaged
    */
   public static HyperLogLog read(byte[] value) {
+    return toSketch(readRegisters(value));
+  }
+
+  /** Whether Redis takes this for a HyperLogLog; the registers may still be damaged. */
+  public static boolean hasValidHeader(byte[] value) {
+    return value.length >= HEADER_BYTES
+        && matches(value)
+        && (value[ENCODING_AT] == SPARSE
+            || (value[ENCODING_AT] == DENSE && value.length == DENSE_BYTES));
+  }
+
+  /** Whether a value with a valid header has the dense encoding. */
+  public static boolean isDense(byte[] value) {
+    return value[ENCODING_AT] == DENSE;
+  }
+
+  /** The runs of a valid sparse value, in the words of {@code PFDEBUG DECODE}. */
+  public static String describeRuns(byte[] value) {
+    var runs = new StringJoiner(" ");
+    for (int at = HEADER_BYTES; at < value.length; at += codeBytes(value[at])) {
+      String kind =
+          value[at] < 0 ? "v:" + runValue(value[at]) + "," : value[at] < 0x40 ? "z:" : "Z:";
+      runs.add(kind + runLength(value, at));
+    }
+    return runs.toString();
+  }
+
+  /** A sketch that takes over these registers. */
+  static HyperLogLog toSketch(Registers registers) {
+    var sketch = HyperLogLog.create(PRECISION, 0);
+    int filled = REGISTERS - registers.histogram()[0];
+    if (filled > SparseRegisters.capacity(PRECISION)) {
+      sketch.store = toDense(registers);
+    } else if (filled > 0) {
+      sketch.store = registers;
+    }
+    return sketch;
+  }
+
+  static DenseRegisters toDense(Registers registers) {
+    if (registers instanceof DenseRegisters dense) {
+      return dense;
+    }
+    var dense = new DenseRegisters(PRECISION);
+    dense.merge(registers);
+    return dense;
+  }
+
+  /** The registers, sparse or dense as the value is. */
+  static Registers readRegisters(byte[] value) {
     if (!matches(value)) {
       throw new SketchFormatException("not a Redis HyperLogLog");
     }
@@ -100,13 +152,12 @@ public final class RedisFormat {
     return REGISTERS - histogram[0] <= 4 * SPARSE_MAX_BYTES;
   }
 
-  private static HyperLogLog readDense(byte[] value) {
+  private static DenseRegisters readDense(byte[] value) {
     if (value.length != DENSE_BYTES) {
       throw SketchFormatException.damaged(
           "a dense Redis value has " + DENSE_BYTES + " bytes, not " + value.length);
     }
     byte[] registers = new byte[REGISTERS];
-    long any = 0;
     long tooHigh = 0;
     for (int index = 0, end = HEADER_BYTES + 6; index < REGISTERS; index += 8, end += 6) {
       long lanes = LittleEndian.getLong(value, end - 8) >>> 16;
@@ -114,41 +165,71 @@ public final class RedisFormat {
       lanes = (lanes & 0x00000fff00000fffL) | (lanes & 0x00fff00000fff000L) << 4;
       lanes = (lanes & 0x003f003f003f003fL) | (lanes & 0x0fc00fc00fc00fc0L) << 2;
       LittleEndian.putLong(registers, index, lanes);
-      any |= lanes;
       // The highest rank is 51, and 52 + 12 reaches the seventh bit.
       tooHigh |= (lanes + 0x0c0c0c0c0c0c0c0cL) & 0x4040404040404040L;
     }
     if (tooHigh != 0) {
       throw SketchFormatException.damaged("a register is out of range");
     }
-    var sketch = HyperLogLog.create(PRECISION, 0);
-    if (any != 0) {
-      sketch.store = DenseRegisters.of(registers);
-    }
-    return sketch;
+    return DenseRegisters.of(registers);
   }
 
-  private static HyperLogLog readSparse(byte[] value) {
-    var sketch = HyperLogLog.create(PRECISION, 0);
+  private static SparseRegisters readSparse(byte[] value) {
+    int[] entries = new int[Math.min(value.length, REGISTERS)];
+    int size = 0;
     int index = 0;
     int at = HEADER_BYTES;
-    while (at < value.length && index < REGISTERS) {
-      int code = value[at++] & 0xff;
-      if (code < 0x40) {
-        index += code + 1;
-      } else if (code < 0x80) {
-        index +=
-            at < value.length ? ((code & 0x3f) << 8 | (value[at++] & 0xff)) + 1 : 2 * REGISTERS;
-      } else {
-        for (int end = index + (code & 3) + 1; index < end; index++) {
-          sketch.addHash(Ranks.standIn(index, (code >>> 2 & 0x1f) + 1, PRECISION));
+    // Stopping at the last register keeps the total from overflowing, however many runs follow.
+    for (; at < value.length && index < REGISTERS; at += codeBytes(value[at])) {
+      int end = index + runLength(value, at);
+      for (; value[at] < 0 && index < end; index++) {
+        if (size == entries.length) {
+          entries = Arrays.copyOf(entries, 2 * size);
         }
+        entries[size++] = index << SparseRegisters.VALUE_BITS | runValue(value[at]);
       }
+      index = end;
     }
     if (index != REGISTERS || at != value.length) {
       throw SketchFormatException.damaged("its runs do not total " + REGISTERS + " registers");
     }
-    return sketch;
+    return SparseRegisters.of(PRECISION, entries, size);
+  }
+
+  /**
+   * How many bytes a valid sparse value gains when the run that holds a register is cut round it.
+   */
+  static int splitBytes(byte[] value, int index) {
+    int at = HEADER_BYTES;
+    int before = index;
+    for (; before >= runLength(value, at); at += codeBytes(value[at])) {
+      before -= runLength(value, at);
+    }
+    int after = runLength(value, at) - before - 1;
+    return runBytes(before) + 1 + runBytes(after) - codeBytes(value[at]);
+  }
+
+  private static int runBytes(int length) {
+    return length > 64 ? 2 : Math.min(length, 1);
+  }
+
+  private static int codeBytes(byte code) {
+    return code >= 0x40 ? 2 : 1;
+  }
+
+  private static int runValue(byte code) {
+    return (code >>> 2 & 0x1f) + 1;
+  }
+
+  /** A code that is cut short gives a length that no value has room for. */
+  private static int runLength(byte[] value, int at) {
+    int code = value[at];
+    if (code < 0x40) {
+      return (code < 0 ? code & 3 : code) + 1;
+    }
+    return at + 1 < value.length
+        ? ((code & 0x3f) << 8 | (value[at + 1] & 0xff)) + 1
+        : 2 * REGISTERS;
   }
 
   static byte[] writeDense(Registers registers) {
@@ -177,7 +258,7 @@ public final class RedisFormat {
   private static byte[] withHeader(byte[] value, byte encoding) {
     System.arraycopy(MAGIC, 0, value, 0, MAGIC.length);
     value[ENCODING_AT] = encoding;
-    LittleEndian.putLong(value, HEADER_BYTES - Long.BYTES, Long.MIN_VALUE);
+    LittleEndian.putLong(value, COUNT_AT, Long.MIN_VALUE);
     return value;
   }
 

@@ -31,6 +31,21 @@ final class SparseRegisters implements Registers {
     this.cells = cells;
   }
 
+  /** Registers from the first {@code size} entries, each an index over a value, by rising index. */
+  static SparseRegisters of(int precision, int[] entries, int size) {
+    int pages = pages(precision);
+    char[] cells = new char[(pages + size + 4) & ~3];
+    for (int i = 0; i < size; i++) {
+      cells[pages + i] = (char) entries[i];
+      cells[entries[i] >>> (PAGE_BITS + VALUE_BITS)] = (char) (pages + i + 1);
+    }
+    for (int page = 0, end = pages; page < pages; page++) {
+      end = Math.max(end, cells[page]);
+      cells[page] = (char) end;
+    }
+    return new SparseRegisters(precision, cells);
+  }
+
   /** How many entries are worth keeping in this form: half the dense form's bytes. */
   static int capacity(int precision) {
     return Math.min(1 << (precision - 3), MAX_ENTRIES);
@@ -66,15 +81,20 @@ final class SparseRegisters implements Registers {
 
   /** Lifts a register to {@code value}, and returns whether it was lower. */
   boolean raise(int index, int value) {
+    return getAndRaise(index, value) < value;
+  }
+
+  /** Lifts a register to {@code value} if it is lower, and returns what it was. */
+  int getAndRaise(int index, int value) {
     int position = find(cells, index);
-    char entry = (char) (index << VALUE_BITS | value);
-    if (!holds(cells, position, index)) {
+    int former = 0;
+    if (holds(cells, position, index)) {
+      former = cells[position] & VALUE_MASK;
+    } else {
       makeRoom(position, index >>> PAGE_BITS);
-    } else if (cells[position] >= entry) {
-      return false;
     }
-    cells[position] = entry;
-    return true;
+    cells[position] = (char) (index << VALUE_BITS | Math.max(former, value));
+    return former;
   }
 
   @Override
@@ -128,6 +148,10 @@ final class SparseRegisters implements Registers {
   }
 
   private int pages() {
+    return pages(precision);
+  }
+
+  private static int pages(int precision) {
     return 1 << Math.max(0, precision - PAGE_BITS);
   }
 

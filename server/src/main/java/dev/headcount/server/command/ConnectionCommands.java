@@ -1,0 +1,201 @@
+package dev.headcount.server.command;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.headcount.server.command.Command.Kind;
+import dev.headcount.server.protocol.ErrorReply;
+import dev.headcount.server.protocol.Replies;
+import dev.headcount.server.protocol.Request;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Commands about the client's own connection. */
+final class ConnectionCommands {
+  static final List<Command> COMMANDS =
+      List.of(
+          Command.of(Kind.LOGIN, "hello", -1, ConnectionCommands::hello),
+          Command.of(Kind.LOGIN, "auth", -2, ConnectionCommands::auth),
+          Command.of(Kind.LOGIN, "quit", -1, ConnectionCommands::quit),
+          Command.of(Kind.LOGIN, "reset", 1, ConnectionCommands::reset),
+          Command.of(Kind.SERVER, "select", 2, ConnectionCommands::select),
+          Command.of(Kind.SERVER, "ping", -1, ConnectionCommands::ping),
+          Command.of(Kind.SERVER, "echo", 2, (s, args, reply) -> reply.bulk(args.bytes(1))),
+          Command.of(Kind.SERVER, "client", -2, ConnectionCommands::client));
+
+  private static final int MAX_LABEL_BYTES = 1024;
+
+  private ConnectionCommands() {}
+
+  private static void hello(Session session, Request args, Replies reply) {
+    long protocol =
+        args.count() == 1
+            ? reply.protocol()
+            : args.integer(1, "ERR Protocol version is not an integer or out of range");
+    if (protocol != 2 && protocol != 3) {
+      throw new ErrorReply("NOPROTO unsupported protocol version");
+    }
+    String name = session.name;
+    for (int i = 2; i < args.count(); i++) {
+      if (args.word(i).equals("auth") && i + 2 < args.count()) {
+        logIn(session, args.excerpt(i + 1), args.bytes(i + 2));
+        i += 2;
+      } else if (args.word(i).equals("setname") && i + 1 < args.count()) {
+        name = label(args, ++i, "Client names");
+      } else {
+        throw new ErrorReply("ERR Syntax error in HELLO option '" + args.excerpt(i) + "'");
+      }
+    }
+    if (!session.isAuthenticated()) {
+      throw new ErrorReply("NOAUTH HELLO needs its AUTH option, or AUTH before it");
+    }
+    session.name = name;
+    reply.setProtocol((int) protocol);
+    greet(session, reply);
+  }
+
+  private static void greet(Session session, Replies reply) {
+    reply.map(7);
+    List.of("server", "redis", "version", Engine.REDIS_VERSION, "proto").forEach(reply::bulk);
+    reply.integer(reply.protocol());
+    reply.bulk("id");
+    reply.integer(session.id);
+    List.of("mode", "standalone", "role", "master", "modules").forEach(reply::bulk);
+    reply.array(0);
+  }
+
+  private static void auth(Session session, Request args, Replies reply) {
+    if (args.count() > 3) {
+      throw ErrorReply.syntax();
+    }
+    if (args.count() == 2 && !session.engine.hasPassword()) {
+      throw new ErrorReply(
+          "ERR AUTH <password> called without any password configured for the default user.");
+    }
+    logIn(session, args.count() == 3 ? args.excerpt(1) : "default", args.bytes(args.count() - 1));
+    reply.ok();
+  }
+
+  private static void logIn(Session session, String user, byte[] password) {
+    if (!session.engine.accepts(password) || !user.equals("default")) {
+      throw new ErrorReply("WRONGPASS invalid username-password pair or user is disabled.");
+    }
+    session.setAuthenticated(true);
+  }
+
+  private static void quit(Session session, Request args, Replies reply) {
+    reply.ok();
+    session.closeAfterReplies();
+  }
+
+  private static void reset(Session session, Request args, Replies reply) {
+    session.transaction.reset();
+    session.select(0);
+    session.name = "";
+    session.setAuthenticated(!session.engine.hasPassword());
+    reply.setProtocol(2);
+    reply.status("RESET");
+  }
+
+  private static void select(Session session, Request args, Replies reply) {
+    session.select(args.integer(1));
+    reply.ok();
+  }
+
+  private static void ping(Session session, Request args, Replies reply) {
+    switch (args.count()) {
+      case 1 -> reply.status("PONG");
+      case 2 -> reply.bulk(args.bytes(1));
+      default -> throw ErrorReply.arity("ping");
+    }
+  }
+
+  private static void client(Session session, Request args, Replies reply) {
+    switch (args.word(1)) {
+      case "id" -> reply.integer(session.id);
+      case "info" -> reply.verbatim(describe(session));
+      case "list" ->
+          reply.verbatim(
+              session.engine.sessions.stream()
+                  .map(ConnectionCommands::describe)
+                  .collect(Collectors.joining()));
+      case "getname" ->
+          reply.bulk(session.name.isEmpty() ? null : session.name.getBytes(ISO_8859_1));
+      case "setname" -> {
+        Refusals.requireCount(args, 3, 3);
+        session.name = label(args, 2, "Client names");
+        reply.ok();
+      }
+      case "setinfo" -> {
+        setInfo(session, args);
+        reply.ok();
+      }
+      case "kill" -> reply.integer(kill(session, args));
+      // No client or key is ever evicted.
+      case "no-evict", "no-touch" -> reply.ok();
+      default -> throw Refusals.unknownSubcommand(args);
+    }
+  }
+
+  private static void setInfo(Session session, Request args) {
+    Refusals.requireCount(args, 4, 4);
+    switch (args.word(2)) {
+      case "lib-name" -> session.libraryName = label(args, 3, "lib-name");
+      case "lib-ver" -> session.libraryVersion = label(args, 3, "lib-ver");
+      default -> throw new ErrorReply("ERR Unrecognized option '" + args.excerpt(2) + "'");
+    }
+  }
+
+  private static int kill(Session session, Request args) {
+    Refusals.requireCount(args, 4, 4);
+    String wanted = args.word(3);
+    Predicate<Session> filter =
+        switch (args.word(2)) {
+          case "id" -> other -> Long.toString(other.id).equals(wanted);
+          case "addr" -> other -> other.client.address().equals(wanted);
+          case "type" -> other -> wanted.equals("normal");
+          default -> throw ErrorReply.syntax();
+        };
+    List<Session> victims =
+        session.engine.sessions.stream()
+            .filter(filter.and(other -> other.id != session.id))
+            .toList();
+    for (Session victim : victims) {
+      victim.closeAfterReplies();
+      victim.client.wake();
+    }
+    return victims.size();
+  }
+
+  /** Text that is safe in a line of CLIENT LIST. */
+  private static String label(Request args, int index, String what) {
+    if (args.length(index) > MAX_LABEL_BYTES) {
+      throw new ErrorReply("ERR " + what + " cannot be longer than " + MAX_LABEL_BYTES + " bytes.");
+    }
+    String text = args.text(index);
+    if (text.chars().anyMatch(c -> c < '!' || c > '~')) {
+      throw new ErrorReply(
+          "ERR " + what + " cannot contain spaces, newlines or special characters.");
+    }
+    return text;
+  }
+
+  private static String describe(Session session) {
+    return String.format(
+        Locale.ROOT,
+        "id=%d addr=%s laddr=%s name=%s age=%d flags=%s db=%d multi=%d omem=%d user=default resp=%d lib-name=%s lib-ver=%s\n",
+        session.id,
+        session.client.address(),
+        session.client.localAddress(),
+        session.name,
+        (session.now() - session.openedAt) / 1000,
+        session.transaction.isOpen() ? "x" : "N",
+        session.db().index(),
+        session.transaction.size(),
+        session.replies().size(),
+        session.replies().protocol(),
+        session.libraryName,
+        session.libraryVersion);
+  }
+}

@@ -1,0 +1,167 @@
+package dev.headcount.server.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headcount.server.command.Command.Kind;
+import dev.headcount.server.keyspace.Keyspace;
+import dev.headcount.server.keyspace.Persistence;
+import dev.headcount.server.protocol.ClientMemory;
+import dev.headcount.server.protocol.ErrorReply;
+import dev.headcount.server.protocol.Replies;
+import dev.headcount.server.protocol.Request;
+import dev.headcount.sketch.RedisFormat;
+import java.security.MessageDigest;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Runs the commands of all clients, one at a time, on one thread. */
+public final class Engine {
+  public static final int MAX_CLIENTS = 10_000;
+
+  /** The version of Redis whose commands these are. Clients choose what to send by it. */
+  static final String REDIS_VERSION = "7.4.0";
+
+  final Keyspace keyspace;
+  final Persistence persistence;
+  final ClientMemory clientMemory;
+  final CommandTable commands = new CommandTable(Families.commands());
+  final Set<Session> sessions = new LinkedHashSet<>();
+  final Runnable shutdown;
+  final long startedAt;
+  final String runId = UUID.randomUUID().toString().replace("-", "");
+
+  long maxMemory;
+  int sparseMaxBytes = RedisFormat.SPARSE_MAX_BYTES;
+  long commandsRun;
+  long sessionsOpened;
+
+  /** Room for the arguments of the operation being logged. */
+  final byte[] scratch = new byte[3 * 1024];
+
+  private final byte @Nullable [] password;
+
+  public Engine(
+      Keyspace keyspace,
+      Persistence persistence,
+      long maxMemory,
+      @Nullable String password,
+      Runnable shutdown) {
+    this.keyspace = keyspace;
+    this.persistence = persistence;
+    this.maxMemory = maxMemory;
+    this.password = password == null ? null : password.getBytes(UTF_8);
+    this.shutdown = shutdown;
+    clientMemory = new ClientMemory(Heap.clientBytes());
+    startedAt = keyspace.now();
+  }
+
+  /** The reply to a write that cannot be stored. */
+  public static String diskError(@Nullable String cause) {
+    return "MISCONF Errors writing to the log: " + cause;
+  }
+
+  public ClientMemory clientMemory() {
+    return clientMemory;
+  }
+
+  /** Starts a client's session, which ends with {@link Session#close}. */
+  public Session open(Client client) {
+    var session = new Session(this, client, ++sessionsOpened);
+    sessions.add(session);
+    if (sessions.size() > MAX_CLIENTS) {
+      session.failAndClose("ERR max number of clients reached");
+    }
+    return session;
+  }
+
+  /** Runs or queues a request, and writes its reply. */
+  public void execute(Session session, Request request) {
+    keyspace.tick();
+    Command command = commands.find(request, 0);
+    if (command == null) {
+      refuseUnknown(session, request);
+      return;
+    }
+    try {
+      admit(session, command, request);
+      if (session.transaction.isOpen() && session.transaction.queue(command, request)) {
+        return;
+      }
+    } catch (ErrorReply e) {
+      session.transaction.refuse(command, e);
+      return;
+    }
+    Replies replies = session.replies();
+    int start = replies.size();
+    run(session, command, request);
+    if (persistence.hasUncommitted() && touchesKeys(command)) {
+      replies.markTentative(start);
+    }
+  }
+
+  void run(Session session, Command command, Request request) {
+    Replies replies = session.replies();
+    int start = replies.size();
+    commandsRun++;
+    try {
+      command.handler().run(session, request, replies);
+    } catch (ErrorReply e) {
+      replies.truncate(start);
+      replies.error(e.text());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LoggerFactory.getLogger(Engine.class).error("{} failed", command.name(), e);
+      if (command.kind().writes()) {
+        persistence.abandon(command.name() + " failed with " + e);
+      }
+      replies.truncate(start);
+      replies.error("ERR " + command.name() + " failed with " + e);
+    }
+  }
+
+  /** Refuses a kind of command that the disk or the memory limit rules out. */
+  void requireResources(Kind kind) {
+    if (kind.writes()) {
+      if (persistence.failure() != null) {
+        throw new ErrorReply(diskError(persistence.failure()));
+      }
+      if (kind == Kind.GROW && keyspace.memoryBytes() > maxMemory) {
+        throw ErrorReply.outOfMemory();
+      }
+    }
+  }
+
+  boolean hasPassword() {
+    return password != null;
+  }
+
+  boolean accepts(byte[] attempt) {
+    return password == null || MessageDigest.isEqual(attempt, password);
+  }
+
+  private void admit(Session session, Command command, Request request) {
+    if (!command.takes(request.count())) {
+      throw ErrorReply.arity(command.name());
+    }
+    if (!session.isAuthenticated() && command.kind() != Kind.LOGIN) {
+      throw new ErrorReply("NOAUTH Authentication required.");
+    }
+    requireResources(command.kind());
+  }
+
+  private static boolean touchesKeys(Command command) {
+    return command.kind().compareTo(Kind.READ) >= 0 || command.equals(Transaction.EXEC);
+  }
+
+  private static void refuseUnknown(Session session, Request request) {
+    String name = request.word(0);
+    if (name.equals("post") || name.equals("host:")) {
+      // A web page is trying to drive the server with an HTTP request.
+      session.closeAfterReplies();
+    } else {
+      session.transaction.refuse(null, Refusals.of(request));
+    }
+  }
+}

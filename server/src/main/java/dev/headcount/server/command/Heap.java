@@ -1,0 +1,32 @@
+package dev.headcount.server.command;
+
+/**
+ * How the JVM's heap is shared out: a third for keys, a third for their second copy while a
+ * snapshot is written, a sixth for clients' buffers, and the rest for the garbage collector to work
+ * in.
+ */
+public final class Heap {
+  private Heap() {}
+
+  /** The highest memory limit for keys that this heap can keep to, in whole mebibytes. */
+  private static long keyBytes() {
+    return (Runtime.getRuntime().maxMemory() / 3) >> 20 << 20;
+  }
+
+  /** The limit for keys that a setting means: 0 is the highest. One above that is refused. */
+  public static long limitFor(long maxMemory) {
+    if (maxMemory > keyBytes()) {
+      throw new IllegalArgumentException(
+          "this Java heap allows a memory limit of "
+              + (keyBytes() >> 20)
+              + "mb; for more, start with HEADCOUNT_OPTS=-Xmx"
+              + ((maxMemory >> 20) * 13 / 4 + 4)
+              + "m");
+    }
+    return maxMemory > 0 ? maxMemory : keyBytes();
+  }
+
+  static long clientBytes() {
+    return Runtime.getRuntime().maxMemory() / 6;
+  }
+}

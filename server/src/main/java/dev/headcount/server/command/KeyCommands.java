@@ -1,0 +1,202 @@
+package dev.headcount.server.command;
+
+import dev.headcount.server.command.Command.Keys;
+import dev.headcount.server.command.Command.Kind;
+import dev.headcount.server.keyspace.Database;
+import dev.headcount.server.keyspace.Key;
+import dev.headcount.server.keyspace.Value;
+import dev.headcount.server.protocol.ErrorReply;
+import dev.headcount.server.protocol.Replies;
+import dev.headcount.server.protocol.Request;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Commands on keys of any type. */
+final class KeyCommands {
+  static final List<Command> COMMANDS =
+      List.of(
+          Command.write("del", -2, KeyCommands::delete).withKeys(Keys.ALL),
+          Command.write("unlink", -2, KeyCommands::delete).withKeys(Keys.ALL),
+          Command.read("exists", -2, KeyCommands::exists).withKeys(Keys.ALL),
+          Command.read("touch", -2, KeyCommands::exists).withKeys(Keys.ALL),
+          Command.read("type", 2, KeyCommands::type),
+          Command.write("rename", 3, KeyCommands::rename).withKeys(Keys.TWO),
+          Command.write("renamenx", 3, KeyCommands::renameIfFree).withKeys(Keys.TWO),
+          Command.write("move", 3, KeyCommands::move),
+          Command.grow("copy", -3, KeyCommands::copy).withKeys(Keys.TWO),
+          Command.of(Kind.READ, "keys", 2, KeyCommands::keys),
+          Command.of(Kind.READ, "scan", -2, KeyCommands::scan),
+          Command.of(Kind.READ, "dbsize", 1, (s, args, reply) -> reply.integer(s.db().size())),
+          Command.of(
+              Kind.WRITE, "flushdb", -1, (s, args, reply) -> flush(List.of(s.db()), args, reply)),
+          Command.of(
+              Kind.WRITE,
+              "flushall",
+              -1,
+              (s, args, reply) -> flush(s.engine.keyspace.databases(), args, reply)));
+
+  private KeyCommands() {}
+
+  /** Checks that a flush has no argument from {@code first} on, but for SYNC or ASYNC. */
+  static void requireFlushMode(Request args, int first) {
+    if (args.count() > first + 1 || (args.count() > first && !args.word(first).matches("a?sync"))) {
+      throw ErrorReply.syntax();
+    }
+  }
+
+  private static void delete(Session session, Request args, Replies reply) {
+    reply.integer(countKeys(args, session.db()::delete));
+  }
+
+  private static void exists(Session session, Request args, Replies reply) {
+    reply.integer(countKeys(args, key -> session.db().get(key) != null));
+  }
+
+  private static int countKeys(Request args, Predicate<Key> counts) {
+    int count = 0;
+    for (int i = 1; i < args.count(); i++) {
+      count += counts.test(args.key(i)) ? 1 : 0;
+    }
+    return count;
+  }
+
+  private static void type(Session session, Request args, Replies reply) {
+    Value value = session.db().get(args.key(1));
+    reply.status(value == null ? "none" : value.type().name());
+  }
+
+  private static void rename(Session session, Request args, Replies reply) {
+    Database db = session.db();
+    requireKey(db, args.key(1));
+    if (!args.key(1).equals(args.key(2))) {
+      db.move(args.key(1), db, args.key(2));
+    }
+    reply.ok();
+  }
+
+  private static void renameIfFree(Session session, Request args, Replies reply) {
+    Database db = session.db();
+    requireKey(db, args.key(1));
+    reply.integer(moveIfFree(db, args.key(1), db, args.key(2)));
+  }
+
+  private static void move(Session session, Request args, Replies reply) {
+    Database target = session.database(args.integer(2));
+    Key key = args.key(1);
+    requireDistinct(session.db(), key, target, key);
+    reply.integer(session.db().get(key) != null && moveIfFree(session.db(), key, target, key));
+  }
+
+  private static boolean moveIfFree(Database db, Key key, Database target, Key name) {
+    boolean isFree = target.get(name) == null;
+    if (isFree) {
+      db.move(key, target, name);
+    }
+    return isFree;
+  }
+
+  private static void copy(Session session, Request args, Replies reply) {
+    Database target = session.db();
+    boolean replaces = false;
+    for (int i = 3; i < args.count(); i++) {
+      if (args.word(i).equals("replace")) {
+        replaces = true;
+      } else if (args.word(i).equals("db") && i + 1 < args.count()) {
+        target = session.database(args.integer(++i));
+      } else {
+        throw ErrorReply.syntax();
+      }
+    }
+    Key key = args.key(1);
+    Key name = args.key(2);
+    requireDistinct(session.db(), key, target, name);
+    Value value = session.db().get(key);
+    if (value == null || (target.get(name) != null && !replaces)) {
+      reply.integer(0);
+    } else {
+      session.requireRoom(value.memoryBytes());
+      session.db().copy(key, target, name);
+      reply.integer(1);
+    }
+  }
+
+  private static void requireKey(Database db, Key key) {
+    if (db.get(key) == null) {
+      throw new ErrorReply("ERR no such key");
+    }
+  }
+
+  private static void requireDistinct(Database db, Key key, Database target, Key name) {
+    if (db.index() == target.index() && key.equals(name)) {
+      throw new ErrorReply("ERR source and destination objects are the same");
+    }
+  }
+
+  private static void keys(Session session, Request args, Replies reply) {
+    List<byte[]> names = new ArrayList<>();
+    collect(session.db(), 0, Long.MAX_VALUE, new Glob(args.bytes(1)), null, names);
+    write(names, reply);
+  }
+
+  private static void scan(Session session, Request args, Replies reply) {
+    long cursor = parseCursor(args.excerpt(1));
+    Glob glob = null;
+    String type = null;
+    long count = 10;
+    for (int i = 2; i < args.count(); i += 2) {
+      switch (i + 1 < args.count() ? args.word(i) : "") {
+        case "match" -> glob = new Glob(args.bytes(i + 1));
+        case "type" -> type = args.word(i + 1);
+        case "count" -> count = args.integer(i + 1);
+        default -> throw ErrorReply.syntax();
+      }
+      if (count < 1) {
+        throw ErrorReply.syntax();
+      }
+    }
+    List<byte[]> names = new ArrayList<>();
+    long next = collect(session.db(), cursor, count, glob, type, names);
+    reply.array(2);
+    reply.bulk(Long.toString(next));
+    write(names, reply);
+  }
+
+  private static long parseCursor(String text) {
+    try {
+      return Long.parseUnsignedLong(text);
+    } catch (NumberFormatException e) {
+      throw new ErrorReply("ERR invalid cursor");
+    }
+  }
+
+  private static long collect(
+      Database db,
+      long cursor,
+      long count,
+      @Nullable Glob glob,
+      @Nullable String type,
+      List<byte[]> names) {
+    return db.scan(
+        cursor,
+        count,
+        (name, value) -> {
+          if ((glob == null || glob.matches(name))
+              && (type == null || type.equalsIgnoreCase(value.type().name()))) {
+            names.add(name);
+          }
+        });
+  }
+
+  private static void write(List<byte[]> names, Replies reply) {
+    reply.array(names.size());
+    names.forEach(reply::bulk);
+  }
+
+  private static void flush(List<Database> databases, Request args, Replies reply) {
+    requireFlushMode(args, 1);
+    databases.forEach(Database::clear);
+    reply.ok();
+  }
+}

@@ -1,0 +1,75 @@
+package dev.headcount.server.command;
+
+import dev.headcount.server.protocol.ErrorReply;
+import dev.headcount.server.protocol.Request;
+import java.util.Map;
+
+/**
+ * The errors for commands that the server lacks. Those of Redis's are not called unknown, because
+ * Redisson retries an unknown command for ever.
+ */
+final class Refusals {
+  private static final Map<String, String> FEATURES =
+      Map.of(
+          "lists",
+          "b?[lr]pop|[lr]pushx?|b?lm(ove|pop)|b?rpoplpush|l(index|insert|len|pos|range|rem|set|trim)|sort(_ro)?",
+          "hashes",
+          "h(del|exists|get.*|incrby.*|keys|len|m[gs]et|p?expire.*|p?ttl|persist|randfield|scan|set.*|strlen|vals)",
+          "sets",
+          "s(add|card|diff.*|inter.*|m?ismember|members|move|pop|randmember|rem|scan|union.*)",
+          "sorted sets",
+          "b?z[a-z]+|geo[a-z_]+",
+          "streams",
+          "x[a-z]+",
+          "bitmaps",
+          "[gs]etbit|bit(count|field.*|op|pos)",
+          "publish and subscribe",
+          "[ps]?(un)?subscribe|s?publish|pubsub",
+          "scripting",
+          "eval(sha)?(_ro)?|fcall(_ro)?",
+          "replication",
+          "replicaof|slaveof|p?sync|replconf|failover|wait(aof)?|sentinel",
+          "clustering",
+          "cluster|asking|readonly|readwrite|migrate");
+
+  private static final String OTHERS = "acl|debug|latency|lcs|module|monitor|object|slowlog|swapdb";
+
+  private Refusals() {}
+
+  static ErrorReply lacking(String feature) {
+    return new ErrorReply("ERR Headcount is a sketch server, and does not support " + feature);
+  }
+
+  static ErrorReply of(Request request) {
+    String name = request.word(0);
+    for (var feature : FEATURES.entrySet()) {
+      if (name.matches(feature.getValue())) {
+        return lacking(feature.getKey());
+      }
+    }
+    if (name.matches(OTHERS)) {
+      return lacking("'" + name + "'");
+    }
+    var arguments = new StringBuilder();
+    for (int i = 1; i < request.count() && arguments.length() < 128; i++) {
+      arguments.append('\'').append(request.excerpt(i).split("\0", -1)[0]).append("' ");
+    }
+    return new ErrorReply(
+        "ERR unknown command '"
+            + request.excerpt(0)
+            + "'"
+            + (arguments.isEmpty() ? "" : ", with args beginning with: " + arguments));
+  }
+
+  static ErrorReply unknownSubcommand(Request request) {
+    return new ErrorReply(
+        "ERR unknown subcommand '" + request.excerpt(1) + "' of '" + request.word(0) + "'");
+  }
+
+  /** Checks the length of a request that has a subcommand. */
+  static void requireCount(Request request, int least, int most) {
+    if (request.count() < least || request.count() > most) {
+      throw ErrorReply.arity(request.word(0) + "|" + request.word(1));
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.headcount.server.command;
+
+import dev.headcount.server.keyspace.Database;
+import dev.headcount.server.keyspace.Key;
+import dev.headcount.server.keyspace.Keyspace;
+import dev.headcount.server.keyspace.Value;
+import dev.headcount.server.protocol.ErrorReply;
+import dev.headcount.server.protocol.Replies;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What the server remembers of one client. */
+public final class Session {
+  final Engine engine;
+  final Client client;
+  final long id;
+  final long openedAt;
+  final Transaction transaction;
+
+  String name = "";
+  String libraryName = "";
+  String libraryVersion = "";
+
+  private final Replies replies;
+  private Database db;
+  private boolean isAuthenticated;
+  private boolean isWaiting;
+  private boolean isClosing;
+
+  Session(Engine engine, Client client, long id) {
+    this.engine = engine;
+    this.client = client;
+    this.id = id;
+    openedAt = engine.keyspace.now();
+    replies = new Replies(engine.clientMemory);
+    transaction = new Transaction(replies, engine.clientMemory);
+    db = engine.keyspace.database(0);
+    isAuthenticated = !engine.hasPassword();
+  }
+
+  public Replies replies() {
+    return replies;
+  }
+
+  public boolean isAuthenticated() {
+    return isAuthenticated;
+  }
+
+  /** Whether the next request may run now. */
+  public boolean isReady() {
+    return !isWaiting && !isClosing && !replies.hasOverflowed();
+  }
+
+  /** Whether the connection is to close once the replies so far are sent. */
+  public boolean isClosing() {
+    return isClosing;
+  }
+
+  public void failAndClose(String error) {
+    replies.error(error);
+    closeAfterReplies();
+  }
+
+  /** Frees what the session holds. */
+  public void close() {
+    isClosing = true;
+    transaction.reset();
+    replies.release();
+    engine.sessions.remove(this);
+  }
+
+  void closeAfterReplies() {
+    isClosing = true;
+  }
+
+  /** Holds back this client's next request, but no other client's, to reply when work is done. */
+  void replyWhenDone(CompletableFuture<Void> work) {
+    isWaiting = true;
+    var unused =
+        work.whenComplete(
+            (none, error) -> {
+              isWaiting = false;
+              if (isClosing) {
+                return;
+              }
+              if (error == null) {
+                replies.ok();
+              } else {
+                replies.error("ERR " + error.getMessage());
+              }
+              client.wake();
+            });
+  }
+
+  void setAuthenticated(boolean isAuthenticated) {
+    this.isAuthenticated = isAuthenticated;
+  }
+
+  Database db() {
+    return db;
+  }
+
+  void select(long index) {
+    db = database(index);
+  }
+
+  Database database(long index) {
+    if (index < 0 || index >= Keyspace.DATABASES) {
+      throw new ErrorReply("ERR DB index is out of range");
+    }
+    return engine.keyspace.database((int) index);
+  }
+
+  /** Milliseconds since 1970, the same throughout a command or transaction. */
+  long now() {
+    return engine.keyspace.now();
+  }
+
+  /** The key's value, or null if it is missing. A value of another type is an error. */
+  <T extends Value> @Nullable T find(Key key, Class<T> type) {
+    Value value = db.get(key);
+    if (value != null && !type.isInstance(value)) {
+      throw ErrorReply.wrongType();
+    }
+    return type.cast(value);
+  }
+
+  /** Refuses to go on if this many more bytes would pass the memory limit. */
+  void requireRoom(long bytes) {
+    if (bytes > engine.maxMemory - engine.keyspace.memoryBytes()) {
+      throw ErrorReply.outOfMemory();
+    }
+  }
+}

@@ -1,0 +1,262 @@
+package dev.headcount.server.command;
+
+import dev.headcount.server.command.Command.Keys;
+import dev.headcount.server.command.Command.Kind;
+import dev.headcount.server.keyspace.Database;
+import dev.headcount.server.keyspace.Key;
+import dev.headcount.server.keyspace.Operation;
+import dev.headcount.server.keyspace.StringValue;
+import dev.headcount.server.keyspace.StringValue.Sketch;
+import dev.headcount.server.keyspace.Value;
+import dev.headcount.server.protocol.ErrorReply;
+import dev.headcount.server.protocol.Replies;
+import dev.headcount.server.protocol.Request;
+import dev.headcount.sketch.HyperLogLog;
+import dev.headcount.sketch.RedisFormat;
+import dev.headcount.sketch.RedisValue;
+import dev.headcount.sketch.ValueHash;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The PF commands. */
+final class SketchCommands {
+  static final List<Command> COMMANDS =
+      List.of(
+          Command.grow("pfadd", -2, SketchCommands::add),
+          Command.read("pfcount", -2, SketchCommands::count).withKeys(Keys.ALL),
+          Command.grow("pfmerge", -2, SketchCommands::merge).withKeys(Keys.ALL),
+          Command.grow("pfdebug", 3, SketchCommands::debug).withKeys(new Keys(2, 2, 1)),
+          Command.of(Kind.SERVER, "pfselftest", 1, SketchCommands::selfTest));
+
+  /** The sparse limit, then each update that raised a register; three bytes each. */
+  private static final Operation RAISE = new Operation(17, SketchCommands::replayRaise);
+
+  /** The sparse limit, then the length and name of each source; three and four bytes. */
+  private static final Operation MERGE = new Operation(18, SketchCommands::replayMerge);
+
+  static final List<Operation> OPERATIONS = List.of(RAISE, MERGE);
+
+  private static final int UPDATE_BYTES = 3;
+
+  /** No sparse value is this long, so a higher limit acts the same. */
+  private static final int MAX_LOGGED_LIMIT = 1 << 16;
+
+  private SketchCommands() {}
+
+  private static void add(Session session, Request args, Replies reply) {
+    Key key = args.key(1);
+    Value value = session.db().get(key);
+    RedisValue registers = Sketches.of(value);
+    int first = firstUncovered(registers, args, 2);
+    reply.integer(
+        (first < args.count() || value == null)
+            && raise(session, key, value, registers, args, first));
+  }
+
+  /** Most adds to a large sketch end in this loop, having changed and logged nothing. */
+  private static int firstUncovered(RedisValue registers, Request args, int from) {
+    int index = from;
+    while (index < args.count() && registers.covers(args.hash(index))) {
+      index++;
+    }
+    return index;
+  }
+
+  private static boolean raise(
+      Session session,
+      Key key,
+      @Nullable Value value,
+      RedisValue registers,
+      Request args,
+      int first) {
+    int limit = Math.min(session.engine.sparseMaxBytes, MAX_LOGGED_LIMIT);
+    byte[] updates = session.engine.scratch;
+    int length = putTriple(updates, 0, limit);
+    Database db = session.db();
+    db.beginEdit(key);
+    for (int i = first; i < args.count(); i = firstUncovered(registers, args, i + 1)) {
+      int update = RedisValue.update(args.hash(i));
+      if (registers.apply(update, limit)) {
+        if (length == updates.length) {
+          updates = Arrays.copyOf(updates, 2 * length);
+        }
+        length = putTriple(updates, length, update);
+      }
+    }
+    if (length == UPDATE_BYTES && value != null) {
+      return false;
+    }
+    Sketches.store(db, key, value, registers);
+    db.endEdit(key, RAISE, updates, length);
+    return true;
+  }
+
+  private static void replayRaise(Database db, Key key, byte[] logged) {
+    var arguments = ByteBuffer.wrap(logged);
+    Value value = db.get(key);
+    RedisValue registers = Sketches.of(value);
+    db.beginEdit(key);
+    for (int limit = getTriple(arguments); arguments.hasRemaining(); ) {
+      registers.apply(getTriple(arguments), limit);
+    }
+    Sketches.store(db, key, value, registers);
+    db.endEdit(key, RAISE, logged);
+  }
+
+  private static void count(Session session, Request args, Replies reply) {
+    reply.integer(
+        args.count() == 2
+            ? countOne(session.db(), args.key(1))
+            : RedisValue.countUnion(Sketches.ofAll(session.db(), args, 1)));
+  }
+
+  /** A count that is worked out is cached, which clients see as a change but the log does not. */
+  private static long countOne(Database db, Key key) {
+    Value value = db.get(key);
+    if (value instanceof Sketch sketch) {
+      if (sketch.registers().isStale()) {
+        db.watches().touch(key);
+      }
+      return sketch.registers().count();
+    }
+    if (value == null) {
+      return 0;
+    }
+    byte[] bytes = Sketches.checkedBytes(value);
+    long count = RedisValue.cachedCount(bytes);
+    if (count < 0) {
+      count = Sketches.parse(bytes).count();
+      db.refresh(key, StringValue.of(RedisValue.withCachedCount(bytes, count)));
+    }
+    return count;
+  }
+
+  private static void merge(Session session, Request args, Replies reply) {
+    Database db = session.db();
+    Key key = args.key(1);
+    Value value = db.get(key);
+    RedisValue registers = Sketches.of(value);
+    List<RedisValue> sources = Sketches.ofAll(db, args, 2);
+    int limit = Math.min(session.engine.sparseMaxBytes, MAX_LOGGED_LIMIT);
+    db.beginEdit(key);
+    registers.merge(sources, limit);
+    Sketches.store(db, key, value, registers);
+    db.endEdit(key, MERGE, mergeArguments(limit, args));
+    reply.ok();
+  }
+
+  private static byte[] mergeArguments(int limit, Request args) {
+    int length = UPDATE_BYTES;
+    for (int i = 2; i < args.count(); i++) {
+      length += Integer.BYTES + args.length(i);
+    }
+    var arguments = ByteBuffer.allocate(length);
+    arguments.position(putTriple(arguments.array(), 0, limit));
+    for (int i = 2; i < args.count(); i++) {
+      arguments.putInt(args.length(i)).put(args.buffer(), args.offset(i), args.length(i));
+    }
+    return arguments.array();
+  }
+
+  private static void replayMerge(Database db, Key key, byte[] logged) {
+    var arguments = ByteBuffer.wrap(logged);
+    int limit = getTriple(arguments);
+    List<RedisValue> sources = new ArrayList<>();
+    while (arguments.hasRemaining()) {
+      byte[] name = new byte[arguments.getInt()];
+      arguments.get(name);
+      sources.add(Sketches.of(db.get(new Key(name))));
+    }
+    Value value = db.get(key);
+    RedisValue registers = Sketches.of(value);
+    db.beginEdit(key);
+    registers.merge(sources, limit);
+    Sketches.store(db, key, value, registers);
+    db.endEdit(key, MERGE, logged);
+  }
+
+  private static void debug(Session session, Request args, Replies reply) {
+    if (args.word(1).equals("simd")) {
+      // There is one way to merge, so there is nothing to switch.
+      switch (args.word(2)) {
+        case "on" -> reply.status("enabled");
+        case "off" -> reply.status("disabled");
+        default -> throw new ErrorReply("ERR Argument must be ON or OFF");
+      }
+      return;
+    }
+    Key key = args.key(2);
+    Value value = session.db().get(key);
+    if (value == null) {
+      throw new ErrorReply("ERR The specified key does not exist");
+    }
+    byte[] bytes = Sketches.checkedBytes(value);
+    switch (args.word(1)) {
+      case "encoding" -> reply.status(RedisFormat.isDense(bytes) ? "dense" : "sparse");
+      case "todense" -> {
+        makeDense(session.db(), key, bytes);
+        reply.integer(!RedisFormat.isDense(bytes));
+      }
+      case "getreg" -> {
+        byte[] registers =
+            RedisValue.toSketch(List.of(makeDense(session.db(), key, bytes))).registers();
+        reply.array(registers.length);
+        for (byte register : registers) {
+          reply.integer(register);
+        }
+      }
+      case "decode" -> {
+        if (Sketches.parse(bytes).isDense()) {
+          throw new ErrorReply("ERR HLL encoding is not sparse");
+        }
+        reply.bulk(RedisFormat.describeRuns(bytes));
+      }
+      default -> throw new ErrorReply("ERR Unknown PFDEBUG subcommand '" + args.excerpt(1) + "'");
+    }
+  }
+
+  private static RedisValue makeDense(Database db, Key key, byte[] bytes) {
+    RedisValue registers = Sketches.parse(bytes);
+    if (!registers.isDense()) {
+      registers.toDense();
+      db.put(key, new Sketch(registers));
+    }
+    return registers;
+  }
+
+  /** Checks on this JVM that both encodings, read back from their bytes, count alike and well. */
+  private static void selfTest(Session session, Request args, Replies reply) {
+    var sparse = new RedisValue();
+    var dense = new RedisValue();
+    dense.toDense();
+    for (long added = 1, checked = 1; added <= 1_000_000; added++) {
+      int update = RedisValue.update(ValueHash.of(added));
+      sparse.apply(update, RedisFormat.SPARSE_MAX_BYTES);
+      dense.apply(update, RedisFormat.SPARSE_MAX_BYTES);
+      if (added == checked) {
+        long count = RedisValue.fromBytes(sparse.toBytes()).count();
+        double tolerance = 6 * HyperLogLog.standardError(RedisFormat.PRECISION) * added;
+        if (count != RedisValue.fromBytes(dense.toBytes()).count()
+            || Math.abs(count - added) > tolerance) {
+          throw new ErrorReply("TESTFAILED " + added + " elements were counted as " + count);
+        }
+        checked *= 10;
+      }
+    }
+    reply.ok();
+  }
+
+  private static int putTriple(byte[] bytes, int at, int value) {
+    bytes[at] = (byte) (value >>> 16);
+    bytes[at + 1] = (byte) (value >>> 8);
+    bytes[at + 2] = (byte) value;
+    return at + UPDATE_BYTES;
+  }
+
+  private static int getTriple(ByteBuffer bytes) {
+    return bytes.getChar() << 8 | (bytes.get() & 0xff);
+  }
+}

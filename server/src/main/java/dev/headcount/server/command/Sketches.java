@@ -1,0 +1,67 @@
+package dev.headcount.server.command;
+
+import dev.headcount.server.keyspace.Database;
+import dev.headcount.server.keyspace.Key;
+import dev.headcount.server.keyspace.StringValue;
+import dev.headcount.server.keyspace.StringValue.Sketch;
+import dev.headcount.server.keyspace.Value;
+import dev.headcount.server.protocol.ErrorReply;
+import dev.headcount.server.protocol.Request;
+import dev.headcount.sketch.RedisFormat;
+import dev.headcount.sketch.RedisValue;
+import dev.headcount.sketch.SketchFormatException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads strings as HyperLogLogs, with Redis's errors for those that are none. */
+final class Sketches {
+  private Sketches() {}
+
+  /** The registers of a key, empty if it is missing. They are a copy unless it holds a Sketch. */
+  static RedisValue of(@Nullable Value value) {
+    if (value instanceof Sketch sketch) {
+      return sketch.registers();
+    }
+    return value == null ? new RedisValue() : parse(checkedBytes(value));
+  }
+
+  /** The registers of those keys that exist, among the arguments from {@code first} on. */
+  static List<RedisValue> ofAll(Database db, Request args, int first) {
+    List<RedisValue> all = new ArrayList<>(args.count() - first);
+    for (int i = first; i < args.count(); i++) {
+      Value value = db.get(args.key(i));
+      if (value != null) {
+        all.add(of(value));
+      }
+    }
+    return all;
+  }
+
+  /** The bytes of a value whose header is valid. */
+  static byte[] checkedBytes(Value value) {
+    if (!(value instanceof StringValue string)) {
+      throw ErrorReply.wrongType();
+    }
+    byte[] bytes = string.toBytes();
+    if (!RedisFormat.hasValidHeader(bytes)) {
+      throw new ErrorReply("WRONGTYPE Key is not a valid HyperLogLog string value.");
+    }
+    return bytes;
+  }
+
+  static RedisValue parse(byte[] bytes) {
+    try {
+      return RedisValue.fromBytes(bytes);
+    } catch (SketchFormatException e) {
+      throw new ErrorReply("INVALIDOBJ Corrupted HLL object detected");
+    }
+  }
+
+  /** During an edit, stores registers that were changed as a copy of the key's value. */
+  static void store(Database db, Key key, @Nullable Value former, RedisValue registers) {
+    if (!(former instanceof Sketch)) {
+      db.replace(key, StringValue.of(registers));
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.headcount.server.keyspace;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A key's name. It may be a view of a request's buffer, so {@link #detach} one to keep it. */
+public final class Key {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** Secret, so that no client can choose names that crowd one part of a table. */
+  private static final long[] SECRETS = new SecureRandom().longs(3).toArray();
+
+  private static final long SEED = SECRETS[0];
+  private static final long WORD_MIXER = SECRETS[1] | 1;
+  private static final long LAST_MIXER = SECRETS[2] | 1;
+
+  private final byte[] buffer;
+  private final int offset;
+  private final int length;
+  private final int hash;
+
+  public Key(byte[] name) {
+    this(name, 0, name.length);
+  }
+
+  public Key(byte[] buffer, int offset, int length) {
+    this.buffer = buffer;
+    this.offset = offset;
+    this.length = length;
+    hash = hash(buffer, offset, length);
+  }
+
+  public byte[] buffer() {
+    return buffer;
+  }
+
+  public int offset() {
+    return offset;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  public byte[] toBytes() {
+    return Arrays.copyOfRange(buffer, offset, offset + length);
+  }
+
+  Key detach() {
+    return new Key(toBytes());
+  }
+
+  boolean is(byte[] name) {
+    return Arrays.equals(buffer, offset, offset + length, name, 0, name.length);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Key key
+        && Arrays.equals(
+            buffer, offset, offset + length, key.buffer, key.offset, key.offset + key.length);
+  }
+
+  /** From 1 to 2^31 - 1. */
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+
+  private static int hash(byte[] buffer, int offset, int length) {
+    long state = mix(SEED + length, LAST_MIXER);
+    int end = offset + length;
+    long last = 0;
+    if (length >= Long.BYTES) {
+      for (int at = offset; at < end - Long.BYTES; at += Long.BYTES) {
+        state = mix(state ^ (long) WORDS.get(buffer, at), WORD_MIXER);
+      }
+      last = (long) WORDS.get(buffer, end - Long.BYTES);
+    } else {
+      for (int at = offset; at < end; at++) {
+        last = last << 8 | (buffer[at] & 0xff);
+      }
+    }
+    return Math.max(1, (int) (mix(mix(state ^ last, WORD_MIXER), LAST_MIXER) >>> 33));
+  }
+
+  private static long mix(long a, long b) {
+    return a * b ^ Math.multiplyHigh(a, b);
+  }
+}

@@ -1,0 +1,212 @@
+package dev.headcount.server.network;
+
+import dev.headcount.server.command.Client;
+import dev.headcount.server.command.Engine;
+import dev.headcount.server.command.Session;
+import dev.headcount.server.protocol.ByteQueue;
+import dev.headcount.server.protocol.ErrorReply;
+import dev.headcount.server.protocol.Replies;
+import dev.headcount.server.protocol.RequestParser;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.DecoderException;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** One client's socket: runs its requests as they come, and sends replies when its batch allows. */
+final class Connection extends ChannelInboundHandlerAdapter implements Client {
+  /**
+   * Past this many unsent bytes, a client's requests wait. It is generous because many clients send
+   * a whole pipeline before they read, and would wait for us while we waited for them.
+   */
+  private static final int MAX_UNSENT_BYTES = 64 << 20;
+
+  /** The same before AUTH, or when clients' memory runs short; also the size of one write. */
+  private static final int CHUNK_BYTES = 64 << 10;
+
+  private final Channel channel;
+  private final Engine engine;
+  private final Batch batch;
+  private final RequestParser parser = new RequestParser();
+  private final ByteQueue input;
+  private final Session session;
+  private final Replies replies;
+
+  private boolean isInBatch;
+
+  /** Whether requests may be left in the input, so that no more is read for now. */
+  private boolean isPaused;
+
+  private boolean hasInputEnded;
+
+  Connection(Channel channel, Engine engine, Batch batch) {
+    this.channel = channel;
+    this.engine = engine;
+    this.batch = batch;
+    input = new ByteQueue(engine.clientMemory());
+    session = engine.open(this);
+    replies = session.replies();
+  }
+
+  @Override
+  public String address() {
+    return NetUtil.toSocketAddressString((InetSocketAddress) channel.remoteAddress());
+  }
+
+  @Override
+  public String localAddress() {
+    return NetUtil.toSocketAddressString((InetSocketAddress) channel.localAddress());
+  }
+
+  @Override
+  public void wake() {
+    if (!isInBatch) {
+      isInBatch = true;
+      batch.add(this);
+    }
+  }
+
+  @Override
+  public void channelActive(ChannelHandlerContext context) {
+    wake();
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    var bytes = (ByteBuf) message;
+    try {
+      append(bytes);
+    } finally {
+      bytes.release();
+    }
+    runRequests();
+  }
+
+  @Override
+  public void channelWritabilityChanged(ChannelHandlerContext context) {
+    if (channel.isWritable()) {
+      wake();
+    }
+  }
+
+  /** A client such as netcat stops sending, and still wants its replies. */
+  @Override
+  public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    if (event instanceof ChannelInputShutdownEvent) {
+      hasInputEnded = true;
+      wake();
+    }
+  }
+
+  @Override
+  public void handlerRemoved(ChannelHandlerContext context) {
+    input.release();
+    session.close();
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    // A dropped connection or a failed TLS handshake is the client's affair.
+    if (!(cause instanceof IOException || cause instanceof DecoderException)) {
+      LoggerFactory.getLogger(Connection.class).error("closing a connection", cause);
+    }
+    close();
+  }
+
+  /** Sends the replies of a finished batch: as they are, or with this error if it was undone. */
+  void release(@Nullable String error) {
+    isInBatch = false;
+    if (!channel.isActive()) {
+      return;
+    }
+    if (error == null) {
+      replies.confirm();
+    } else {
+      replies.retract(error);
+    }
+    if (replies.hasOverflowed()) {
+      close();
+      return;
+    }
+    send();
+    if (replies.size() == 0 && (session.isClosing() || (hasInputEnded && !isPaused))) {
+      channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+    } else if (isPaused && mayRun()) {
+      // Not at once: the others in this batch have yet to hear how it ended.
+      channel.eventLoop().execute(this::runRequests);
+    }
+  }
+
+  private void append(ByteBuf bytes) {
+    int length = bytes.readableBytes();
+    if (session.isClosing()) {
+      return;
+    }
+    if (input.reserve(length)) {
+      bytes.getBytes(bytes.readerIndex(), input.array(), input.tail(), length);
+      input.extend(length);
+    } else {
+      input.release();
+      session.failAndClose("OOM no memory is left for a request of this size");
+    }
+  }
+
+  private void runRequests() {
+    wake();
+    try {
+      while (mayRun()) {
+        int length = parser.parse(input, session.isAuthenticated());
+        if (length == 0) {
+          setPaused(false);
+          return;
+        }
+        if (parser.request().count() > 0) {
+          engine.execute(session, parser.request());
+        }
+        input.skip(length);
+      }
+    } catch (ErrorReply e) {
+      session.failAndClose(e.text());
+    }
+    setPaused(true);
+  }
+
+  private boolean mayRun() {
+    int unsent = replies.size();
+    return session.isReady()
+        && !batch.isBroken()
+        && (unsent < CHUNK_BYTES
+            || (unsent < MAX_UNSENT_BYTES
+                && session.isAuthenticated()
+                && !engine.clientMemory().isTight()));
+  }
+
+  private void setPaused(boolean paused) {
+    if (isPaused != paused) {
+      isPaused = paused;
+      channel.config().setAutoRead(!paused);
+    }
+  }
+
+  private void send() {
+    while (replies.size() > 0 && channel.isWritable()) {
+      int length = Math.min(replies.size(), CHUNK_BYTES);
+      ByteBuf chunk =
+          channel.alloc().ioBuffer(length).writeBytes(replies.array(), replies.head(), length);
+      replies.skip(length);
+      var unused = channel.writeAndFlush(chunk, channel.voidPromise());
+    }
+  }
+
+  private void close() {
+    var unused = channel.close();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.headcount.server.network;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.headcount.server.command.Engine;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The one thread that reads sockets and runs commands: on epoll where that loads, else on NIO. */
+public final class Transport implements AutoCloseable {
+  private final boolean isNative = Epoll.isAvailable();
+  private final EventLoopGroup group =
+      new MultiThreadIoEventLoopGroup(
+          1,
+          new DefaultThreadFactory("headcount"),
+          isNative ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+
+  /** A certificate chain with its key, ready for use. */
+  public record Tls(SslContext context) {
+    /** Reads both from PEM files; the key is unencrypted PKCS #8. */
+    public static Tls read(Path certificate, Path key) throws IOException {
+      try (InputStream chain = Files.newInputStream(certificate);
+          InputStream secret = Files.newInputStream(key)) {
+        return new Tls(SslContextBuilder.forServer(chain, secret).build());
+      } catch (IllegalArgumentException e) {
+        throw new IOException(
+            certificate
+                + " and "
+                + key
+                + " must be a PEM certificate and its unencrypted PKCS #8"
+                + " key, which `openssl pkey` converts other keys to",
+            e);
+      }
+    }
+  }
+
+  public EventLoop loop() {
+    return group.next();
+  }
+
+  /** Starts accepting clients, and returns the address that they reach. */
+  public InetSocketAddress listen(
+      InetSocketAddress address, @Nullable Tls tls, Engine engine, Batch batch) throws IOException {
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(group)
+            .channel(isNative ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+            .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+            .childOption(ChannelOption.SO_KEEPALIVE, true)
+            .childHandler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel channel) {
+                    if (tls != null) {
+                      channel.pipeline().addLast(tls.context().newHandler(channel.alloc()));
+                    }
+                    channel.pipeline().addLast(new Connection(channel, engine, batch));
+                  }
+                })
+            .bind(address)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      throw new IOException(
+          "cannot listen on "
+              + NetUtil.toSocketAddressString(address)
+              + ": "
+              + bound.cause().getMessage(),
+          bound.cause());
+    }
+    return new InetSocketAddress(
+        address.getAddress(), ((InetSocketAddress) bound.channel().localAddress()).getPort());
+  }
+
+  /** Closes every connection, and waits for the thread to end. */
+  @Override
+  public void close() {
+    group.shutdownGracefully(0, 10, SECONDS).awaitUninterruptibly();
+  }
+}

@@ -1,0 +1,20 @@
+package dev.headcount.server.storage;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** A log or snapshot that is not as it was written. */
+final class DamagedFileException extends IOException {
+  private static final long serialVersionUID = 1;
+
+  DamagedFileException(Path file, long offset, String cause) {
+    super(
+        file
+            + " is damaged at offset "
+            + offset
+            + ": "
+            + cause
+            + ". Restore a backup, or start once with --repair, which keeps what was written"
+            + " before that point and sets the rest aside");
+  }
+}

@@ -1,0 +1,158 @@
+package dev.headcount.server.storage;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The files of one server, locked against any other. A snapshot of generation N holds the keys as
+ * they were when log N began; logs N, N + 1 and so on hold what changed since.
+ */
+final class DataFolder implements Closeable {
+  static final long FIRST_GENERATION = 1;
+
+  private static final Pattern LOG_NAME = Pattern.compile("headcount-(\\d{8,18})\\.log");
+
+  /** Closing a second channel to a lock file would release this process's lock on it. */
+  private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
+
+  private final Path path;
+  private final Disk disk;
+  private final FileChannel lock;
+
+  private DataFolder(Path path, Disk disk, FileChannel lock) {
+    this.path = path;
+    this.disk = disk;
+    this.lock = lock;
+  }
+
+  static DataFolder open(Path folder, Disk disk) throws IOException {
+    Path path = create(folder, disk);
+    if (OPEN.add(path)) {
+      FileChannel lock = null;
+      try {
+        Path file = path.resolve("headcount.lock");
+        lock = FileChannel.open(file, Set.of(CREATE, WRITE), Disk.permissions(file, "rw-------"));
+        if (lock.tryLock() != null) {
+          return new DataFolder(path, disk, lock);
+        }
+        lock.close();
+      } finally {
+        if (lock == null || !lock.isOpen()) {
+          OPEN.remove(path);
+        }
+      }
+    }
+    throw new IOException(folder + " is in use by another server; give each its own --dir");
+  }
+
+  private static Path create(Path folder, Disk disk) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      try {
+        Files.createDirectories(folder, Disk.permissions(folder, "rwx------"));
+      } catch (FileAlreadyExistsException e) {
+        throw new IOException(folder + " is not a folder", e);
+      }
+      disk.syncFolder(folder.resolve(".."));
+    }
+    return folder.toRealPath();
+  }
+
+  Disk disk() {
+    return disk;
+  }
+
+  Path snapshot() {
+    return path.resolve("headcount.snapshot");
+  }
+
+  Path log(long generation) {
+    return path.resolve(String.format(Locale.ROOT, "headcount-%08d.log", generation));
+  }
+
+  /** The generations of the logs that are there, in order. */
+  List<Long> logs() throws IOException {
+    try (Stream<Path> files = Files.list(path)) {
+      return files
+          .map(file -> LOG_NAME.matcher(file.getFileName().toString()))
+          .filter(Matcher::matches)
+          .map(name -> Long.valueOf(name.group(1)))
+          .sorted()
+          .toList();
+    }
+  }
+
+  /** Makes an empty log. It gets its name only once its header is on disk. */
+  void createLog(long generation) throws IOException {
+    try (Disk.File file = begin(FileFormat.LOG, generation)) {
+      file.sync();
+    }
+    disk.rename(unfinished(FileFormat.LOG), log(generation));
+    try {
+      sync();
+    } catch (IOException e) {
+      // The log before it stays in use, and only the last log may have a torn end.
+      disk.delete(log(generation));
+      throw e;
+    }
+  }
+
+  /** Opens a new file of this kind, under a temporary name, with its header written. */
+  Disk.File begin(int magic, long generation) throws IOException {
+    discard(magic);
+    Disk.File file = disk.open(unfinished(magic));
+    try {
+      file.append(FileFormat.header(magic, generation));
+      return file;
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  void discard(int magic) throws IOException {
+    disk.delete(unfinished(magic));
+  }
+
+  /** Puts a finished snapshot in place. It waits for a {@link Recovery} that reads the old one. */
+  synchronized void installSnapshot(long generation) throws IOException {
+    disk.rename(unfinished(FileFormat.SNAPSHOT), snapshot());
+    sync();
+    deleteLogsBefore(generation);
+  }
+
+  void deleteLogsBefore(long generation) throws IOException {
+    for (long log : logs()) {
+      if (log < generation) {
+        disk.delete(log(log));
+      }
+    }
+  }
+
+  void sync() throws IOException {
+    disk.syncFolder(path);
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+    OPEN.remove(path);
+  }
+
+  private Path unfinished(int magic) {
+    return path.resolve(magic == FileFormat.LOG ? "headcount.log.tmp" : "headcount.snapshot.tmp");
+  }
+}

@@ -1,0 +1,111 @@
+package dev.headcount.server.storage;
+
+import static dev.headcount.server.storage.FileFormat.FRAME_HEAD_BYTES;
+import static dev.headcount.server.storage.FileFormat.FRAME_TAIL_BYTES;
+import static dev.headcount.server.storage.FileFormat.MAX_PAYLOAD_BYTES;
+
+import dev.headcount.server.keyspace.Journal;
+import dev.headcount.server.keyspace.Key;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Appends records to a file. A failed write is reported by the commit that it belongs to. */
+final class RecordWriter implements Journal {
+  private static final int FULL = FRAME_HEAD_BYTES + MAX_PAYLOAD_BYTES;
+
+  /** A code, a database and a length. */
+  private static final int MAX_PREFIX_BYTES = 7;
+
+  private final Disk.File file;
+  private final byte[] frame = new byte[FULL + FRAME_TAIL_BYTES];
+  private final ByteBuffer view = ByteBuffer.wrap(frame);
+  private int position = FRAME_HEAD_BYTES;
+  private long length;
+  private boolean hasUncommitted;
+  private @Nullable IOException failure;
+
+  /** Writes to a file that has this length. */
+  RecordWriter(Disk.File file, long length) {
+    this.file = file;
+    this.length = length;
+  }
+
+  Disk.File file() {
+    return file;
+  }
+
+  /** The file's length, if every write has succeeded. */
+  long length() {
+    return length;
+  }
+
+  boolean hasUncommitted() {
+    return hasUncommitted;
+  }
+
+  @Override
+  public void record(int code, int database, Key key, byte[] arguments, int length) {
+    hasUncommitted = true;
+    makeRoomForPrefix();
+    frame[position++] = (byte) code;
+    frame[position++] = (byte) database;
+    putBytes(key.buffer(), key.offset(), key.length());
+    makeRoomForPrefix();
+    putBytes(arguments, 0, length);
+  }
+
+  /** Makes the next commit fail. */
+  void fail(IOException cause) {
+    hasUncommitted = true;
+    failure = cause;
+  }
+
+  /** Hands the records so far to the operating system. After a failure the writer is of no use. */
+  void commit(byte mark) throws IOException {
+    writeFrame(mark);
+    if (failure != null) {
+      throw failure;
+    }
+    hasUncommitted = false;
+  }
+
+  private void makeRoomForPrefix() {
+    if (position > FULL - MAX_PREFIX_BYTES) {
+      writeFrame(FileFormat.MORE);
+    }
+  }
+
+  private void putBytes(byte[] bytes, int offset, int count) {
+    int rest = count;
+    for (; rest >= 0x80; rest >>>= 7) {
+      frame[position++] = (byte) (rest | 0x80);
+    }
+    frame[position++] = (byte) rest;
+    int done = 0;
+    while (count - done > FULL - position) {
+      System.arraycopy(bytes, offset + done, frame, position, FULL - position);
+      done += FULL - position;
+      position = FULL;
+      writeFrame(FileFormat.MORE);
+    }
+    System.arraycopy(bytes, offset + done, frame, position, count - done);
+    position += count - done;
+  }
+
+  private void writeFrame(byte mark) {
+    int payload = position - FRAME_HEAD_BYTES;
+    view.clear().putInt(payload).putInt(FileFormat.checksum(frame, 0, Integer.BYTES));
+    view.position(position).putInt(FileFormat.checksum(frame, FRAME_HEAD_BYTES, payload, mark));
+    view.put(mark).flip();
+    position = FRAME_HEAD_BYTES;
+    if (failure == null) {
+      try {
+        file.append(view);
+        length += view.limit();
+      } catch (IOException e) {
+        failure = e;
+      }
+    }
+  }
+}

@@ -1,0 +1,264 @@
+package dev.headcount.sketch;
+
+import static dev.headcount.sketch.RedisFormat.COUNT_AT;
+import static dev.headcount.sketch.RedisFormat.ENCODING_AT;
+import static dev.headcount.sketch.RedisFormat.HEADER_BYTES;
+import static dev.headcount.sketch.RedisFormat.PRECISION;
+import static dev.headcount.sketch.RedisFormat.REGISTERS;
+import static dev.headcount.sketch.RedisFormat.SPARSE_MAX_VALUE;
+import static dev.headcount.sketch.SparseRegisters.VALUE_BITS;
+import static dev.headcount.sketch.SparseRegisters.VALUE_MASK;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A HyperLogLog as a Redis server holds it: the registers, an encoding that turns dense when
+ * Redis's would, and a cached count. It is for building such a server; to count, use {@link
+ * HyperLogLog}. It is not thread-safe, and even {@link #count} writes.
+ */
+public final class RedisValue {
+  /*
+   * Whether a change turns the value dense depends on the length of its runs, which are not kept.
+   * A change adds at most three bytes, so a bound is kept instead, and the runs are written out
+   * only when that bound reaches the limit: about ten times in a value's life.
+   */
+
+  private static final long STALE = Long.MIN_VALUE;
+  private static final int MAX_GROWTH = 3;
+  private static final int SPARE_SHIFT = 8 * (ENCODING_AT + 1);
+
+  /** From this many sparse registers, a tally is small beside them and saves counting them. */
+  private static final int TALLIED_SIZE = 160;
+
+  private Registers registers;
+  private long cachedCount = STALE;
+
+  /** The header's three spare bytes, which Redis carries along. */
+  private int spareBytes;
+
+  private int sparseBytesAtMost;
+
+  /** How many sparse registers hold each value. */
+  private char @Nullable [] tally;
+
+  /** The value of a new key. */
+  public RedisValue() {
+    this(new SparseRegisters(PRECISION), HEADER_BYTES + 2);
+  }
+
+  private RedisValue(Registers registers, int bytes) {
+    this.registers = registers;
+    sparseBytesAtMost = bytes;
+    if (registers instanceof SparseRegisters sparse) {
+      startTallyIfLarge(sparse);
+    }
+  }
+
+  /**
+   * Reads a value in {@link RedisFormat}.
+   *
+   * @throws SketchFormatException if it is no HyperLogLog, or is damaged
+   */
+  public static RedisValue fromBytes(byte[] bytes) {
+    var value = new RedisValue(RedisFormat.readRegisters(bytes), bytes.length);
+    value.spareBytes = (int) (LittleEndian.getLong(bytes, 0) >>> SPARE_SHIFT);
+    value.cachedCount = LittleEndian.getLong(bytes, COUNT_AT);
+    return value;
+  }
+
+  /** The count cached in a valid header, or a negative number if it is stale. */
+  public static long cachedCount(byte[] bytes) {
+    return LittleEndian.getLong(bytes, COUNT_AT);
+  }
+
+  /** A copy of these bytes whose header caches this count. */
+  public static byte[] withCachedCount(byte[] bytes, long count) {
+    byte[] copy = bytes.clone();
+    LittleEndian.putLong(copy, COUNT_AT, count);
+    return copy;
+  }
+
+  /** All that a sketch takes from a hash, in 20 bits: the register, and the value to lift it to. */
+  public static int update(long hash) {
+    return Ranks.index(hash, PRECISION) << VALUE_BITS | Ranks.of(hash, PRECISION);
+  }
+
+  /** The count of the union of these, whatever they have cached. */
+  public static long countUnion(List<RedisValue> values) {
+    return count(union(values).histogram());
+  }
+
+  /** The union of these as a sketch of precision 14 and exact limit 0. */
+  public static HyperLogLog toSketch(List<RedisValue> values) {
+    return RedisFormat.toSketch(union(values));
+  }
+
+  /** Whether adding this hash is sure to change nothing. It is quicker than {@link #apply}. */
+  public boolean covers(long hash) {
+    return registers instanceof DenseRegisters dense && dense.covers(hash);
+  }
+
+  /**
+   * Applies an {@link #update}, and returns whether a register rose.
+   *
+   * @param sparseMaxBytes Redis's {@code hll-sparse-max-bytes}
+   */
+  public boolean apply(int update, int sparseMaxBytes) {
+    return raise(update >>> VALUE_BITS, update & VALUE_MASK, sparseMaxBytes);
+  }
+
+  /** Does what {@code PFMERGE} does to its destination, which may be among the sources. */
+  public void merge(List<RedisValue> sources, int sparseMaxBytes) {
+    cachedCount |= STALE;
+    if (isDense() || sources.stream().anyMatch(RedisValue::isDense)) {
+      mergeInto(makeDense(), sources);
+    } else {
+      // By rising index, as in Redis, since the value may outgrow the limit on the way.
+      union(sources).forEach((index, value) -> raise(index, value, sparseMaxBytes));
+    }
+  }
+
+  /** Whether {@link #count} has to work the count out, and so changes the header. */
+  public boolean isStale() {
+    return cachedCount < 0;
+  }
+
+  /** What {@code PFCOUNT} replies: the cached count, worked out first if it is stale. */
+  public long count() {
+    if (isStale()) {
+      cachedCount = count(histogram());
+    }
+    return cachedCount;
+  }
+
+  /** Whether the encoding is the dense one. */
+  public boolean isDense() {
+    return registers instanceof DenseRegisters;
+  }
+
+  /** Changes to the dense encoding, for good. */
+  public void toDense() {
+    makeDense();
+  }
+
+  /** A length that {@link #toBytes} does not pass, known without writing them. */
+  public int bytesAtMost() {
+    return isDense() ? RedisFormat.DENSE_BYTES : sparseBytesAtMost;
+  }
+
+  /** What {@code GET} replies. Sparse registers are written in the fewest runs. */
+  public byte[] toBytes() {
+    byte[] bytes =
+        isDense() ? RedisFormat.writeDense(registers) : RedisFormat.writeSparse(registers);
+    long start = LittleEndian.getLong(bytes, 0);
+    LittleEndian.putLong(bytes, 0, start | (long) spareBytes << SPARE_SHIFT);
+    LittleEndian.putLong(bytes, COUNT_AT, cachedCount);
+    return bytes;
+  }
+
+  /** A value that changes apart from this one. */
+  public RedisValue copy() {
+    var copy = new RedisValue(registers.copy(), sparseBytesAtMost);
+    copy.spareBytes = spareBytes;
+    copy.cachedCount = cachedCount;
+    return copy;
+  }
+
+  /** The heap that it takes with compressed references, object headers included. */
+  public long memoryBytes() {
+    return 40 + registers.memoryBytes() + (tally == null ? 0 : 88);
+  }
+
+  private boolean raise(int index, int value, int sparseMaxBytes) {
+    boolean rose =
+        (registers instanceof SparseRegisters sparse
+                && staysSparse(sparse, index, value, sparseMaxBytes))
+            ? raiseSparse(sparse, index, value)
+            : makeDense().raise(index, value);
+    if (rose) {
+      cachedCount |= STALE;
+    }
+    return rose;
+  }
+
+  private boolean staysSparse(SparseRegisters sparse, int index, int value, int maxBytes) {
+    if (value > SPARSE_MAX_VALUE) {
+      return false;
+    }
+    if (sparseBytesAtMost + MAX_GROWTH <= maxBytes || sparse.get(index) >= value) {
+      return true;
+    }
+    byte[] runs = RedisFormat.writeSparse(sparse);
+    sparseBytesAtMost = runs.length;
+    // Redis decides after it has cut the run, and before it joins equal neighbours.
+    int growth = RedisFormat.splitBytes(runs, index);
+    return growth <= 0 || runs.length + growth <= maxBytes;
+  }
+
+  private boolean raiseSparse(SparseRegisters sparse, int index, int value) {
+    int former = sparse.getAndRaise(index, value);
+    if (former >= value) {
+      return false;
+    }
+    sparseBytesAtMost += MAX_GROWTH;
+    if (tally == null) {
+      startTallyIfLarge(sparse);
+    } else {
+      tally[former]--;
+      tally[value]++;
+    }
+    return true;
+  }
+
+  private void startTallyIfLarge(SparseRegisters sparse) {
+    if (sparse.size() >= TALLIED_SIZE) {
+      int[] histogram = sparse.histogram();
+      tally = new char[SPARSE_MAX_VALUE + 1];
+      for (int value = 0; value < tally.length; value++) {
+        tally[value] = (char) histogram[value];
+      }
+    }
+  }
+
+  private int[] histogram() {
+    if (tally == null) {
+      return registers.histogram();
+    }
+    int[] histogram = new int[Ranks.max(PRECISION) + 1];
+    for (int value = 0; value < tally.length; value++) {
+      histogram[value] = tally[value];
+    }
+    return histogram;
+  }
+
+  private DenseRegisters makeDense() {
+    if (registers instanceof DenseRegisters dense) {
+      return dense;
+    }
+    DenseRegisters dense = RedisFormat.toDense(registers);
+    registers = dense;
+    tally = null;
+    return dense;
+  }
+
+  private static DenseRegisters union(List<RedisValue> values) {
+    if (!values.isEmpty() && values.get(0).registers instanceof DenseRegisters first) {
+      return mergeInto(first.copy(), values.subList(1, values.size()));
+    }
+    return mergeInto(new DenseRegisters(PRECISION), values);
+  }
+
+  private static DenseRegisters mergeInto(DenseRegisters target, List<RedisValue> values) {
+    for (RedisValue value : values) {
+      if (value.registers != target) {
+        target.merge(value.registers);
+      }
+    }
+    return target;
+  }
+
+  private static long count(int[] histogram) {
+    return Math.round(Estimator.improved(histogram, REGISTERS));
+  }
+}
