@@ -52,6 +52,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/headcount-spark.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <includes>
                   <include>dev.headcount:*</include>
@@ -94,8 +95,8 @@
             </goals>
             <configuration>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>dev.headcount,redis.clients,org.json</excludeGroupIds>
-              <excludeArtifactIds>commons-pool2</excludeArtifactIds>
+              <excludeGroupIds>dev.headcount,redis.clients</excludeGroupIds>
+              <excludeArtifactIds>commons-pool2,json</excludeArtifactIds>
               <outputFile>${project.build.directory}/spark.classpath</outputFile>
             </configuration>
           </execution>
