@@ -2,7 +2,6 @@ package dev.headcount.cli;
 
 import dev.headcount.analysis.accuracy.Chart;
 import dev.headcount.analysis.accuracy.Point;
-import dev.headcount.sketch.HyperLogLog;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -35,8 +34,7 @@ record AccuracyReport(List<Point> points, int precision, int trials) {
   }
 
   Chart chart() {
-    String title = "Precision " + precision + ", " + Text.grouped(trials) + " trials a point";
-    var chart = new Chart(title, HyperLogLog.standardError(precision));
+    var chart = new Chart(precision, trials);
     for (String method : methods()) {
       chart.curve(method, points.stream().filter(point -> point.method().equals(method)).toList());
     }

@@ -9,8 +9,8 @@ final class Bitmaps implements Store {
    * The bits of one rank form a row, so that a merge is an OR of arrays and an estimate a count of
    * their bits. A row's level is its rank less one. Each row gets half as many hashes as the one
    * below it, so only about twelve need an array: those below the floor are full, and those from
-   * the ceiling up share so few bits that a set of stand-in hashes holds them in less room. A small
-   * sketch is that set alone.
+   * the ceiling up share so few bits that a list of strays holds them in less room. A small sketch
+   * is that list alone.
    */
 
   /** Rows of one word, which a masked index reads like any other row. Never written. */
@@ -32,7 +32,7 @@ final class Bitmaps implements Store {
   /** A hash with any of these bits set belongs to a full row. */
   private long rejected;
 
-  private ExactHashes strays = new ExactHashes();
+  private final Strays strays = new Strays();
 
   Bitmaps(int precision) {
     this.precision = precision;
@@ -65,7 +65,7 @@ final class Bitmaps implements Store {
                 ? newRow(precision)
                 : counts[level] == 1 << precision ? fullRow(precision) : rows[level];
       } else if (counts[level] > 0) {
-        bitmaps.forEachHash(rows[level], level, bitmaps.strays::add);
+        bitmaps.forEachHash(rows[level], level, bitmaps::add);
       }
     }
     return bitmaps;
@@ -142,11 +142,8 @@ final class Bitmaps implements Store {
     for (int level = floor; level < other.ceiling; level++) {
       or(rows[level], other.rows[level]);
     }
-    dropFullRows();
-    if (other.strays.size() > 0) {
-      strays.reserve(other.strays.size());
-      other.strays.forEachHash(this::add);
-    }
+    strays.addAll(other.strays, moveIntoRows(other.strays));
+    settle();
   }
 
   /** The JIT turns this into vector instructions. */
@@ -162,21 +159,22 @@ final class Bitmaps implements Store {
     for (int level = 0; level < ceiling; level++) {
       counts[level] = level < floor ? 1 << precision : count(rows[level]);
     }
-    strays.forEachHash(hash -> counts[Ranks.of(hash, precision) - 1]++);
+    for (int i = 0; i < strays.size(); i++) {
+      counts[strays.get(i) >>> precision]++;
+    }
     return counts;
   }
 
   /** The row at each level, not to be changed. That of a full or an empty level may be one word. */
   long[][] rows() {
     long[][] all = rows.clone();
-    strays.forEachHash(
-        hash -> {
-          int level = Ranks.of(hash, precision) - 1;
-          if (all[level] == EMPTY) {
-            all[level] = newRow(precision);
-          }
-          setBit(all[level], Ranks.index(hash, precision));
-        });
+    for (int i = 0; i < strays.size(); i++) {
+      int level = strays.get(i) >>> precision;
+      if (all[level] == EMPTY) {
+        all[level] = newRow(precision);
+      }
+      setBit(all[level], Ranks.index(strays.get(i), precision));
+    }
     return all;
   }
 
@@ -187,7 +185,10 @@ final class Bitmaps implements Store {
     for (int level = 0; level < ceiling; level++) {
       forEachHash(level < floor ? full : rows[level], level, action);
     }
-    strays.forEachHash(action);
+    for (int i = 0; i < strays.size(); i++) {
+      int rank = (strays.get(i) >>> precision) + 1;
+      action.accept(Ranks.standIn(Ranks.index(strays.get(i), precision), rank, precision));
+    }
   }
 
   private void forEachHash(long[] row, int level, LongConsumer action) {
@@ -218,7 +219,7 @@ final class Bitmaps implements Store {
     int index = Ranks.index(hash, precision);
     int level = Ranks.of(hash, precision) - 1;
     if (level >= ceiling) {
-      return addStray(Ranks.standIn(index, level + 1, precision));
+      return addStray(level << precision | index);
     }
     setBit(rows[level], index);
     if (rows[level][index >>> 6] == fullWord(precision)) {
@@ -231,18 +232,23 @@ final class Bitmaps implements Store {
     row[index >>> 6] |= 1L << index;
   }
 
-  private boolean addStray(long standIn) {
-    boolean isNew = strays.add(standIn);
-    while (strays.size() > maxStrays()) {
-      raiseCeiling(ceiling + 1);
-      dropFullRows();
-    }
+  private boolean addStray(int position) {
+    boolean isNew = strays.add(position);
+    settle();
     return isNew;
   }
 
-  /** This many take the room of one row. */
+  /** Moves the ceiling and the floor up as far as the bits now call for. */
+  private void settle() {
+    while (strays.size() > maxStrays()) {
+      raiseCeiling(ceiling + 1);
+    }
+    dropFullRows();
+  }
+
+  /** More would save a little memory, but each slows a merge and the adding of the next. */
   private int maxStrays() {
-    return (1 << precision) / 128;
+    return Math.min((1 << precision) / 128, 4096);
   }
 
   /** Gives an array to each level below this one, and moves their strays there. */
@@ -253,19 +259,16 @@ final class Bitmaps implements Store {
     while (ceiling < newCeiling) {
       rows[ceiling++] = newRow(precision);
     }
-    long[] former = strays.toArray();
-    strays = new ExactHashes();
-    if (former.length > 0) {
-      strays.reserve(former.length);
+    strays.removeFirst(moveIntoRows(strays));
+  }
+
+  /** Sets the bits of those strays that are below the ceiling, and returns how many those are. */
+  private int moveIntoRows(Strays source) {
+    int end = source.countBelow(ceiling << precision);
+    for (int i = source.countBelow(floor << precision); i < end; i++) {
+      setBit(rows[source.get(i) >>> precision], Ranks.index(source.get(i), precision));
     }
-    for (long hash : former) {
-      int level = Ranks.of(hash, precision) - 1;
-      if (level < ceiling) {
-        setBit(rows[level], Ranks.index(hash, precision));
-      } else {
-        strays.add(hash);
-      }
-    }
+    return end;
   }
 
   private void dropFullRows() {

@@ -48,6 +48,7 @@ final class EntropyCoder {
    */
   void write(byte[] symbols, BitWriter out) {
     int[] stack = new int[symbols.length * SCALE_BITS / Integer.SIZE + 2];
+    long[] reciprocals = reciprocals();
     int depth = 0;
     long state = LOWEST_STATE;
     long other = LOWEST_STATE;
@@ -60,7 +61,8 @@ final class EntropyCoder {
       int full = (frequency - 1 - (int) (state >>> (63 - SCALE_BITS))) >>> 31;
       depth += full;
       state >>>= full << 5;
-      long next = state + state / frequency * (SCALE - frequency) + start;
+      long quotient = (Math.multiplyHigh(state, reciprocals[symbol]) + state) >>> log2(frequency);
+      long next = state + quotient * (SCALE - frequency) + start;
       state = other;
       other = next;
     }
@@ -91,6 +93,27 @@ final class EntropyCoder {
       throw SketchFormatException.damaged("its coded symbols do not add up");
     }
     return symbols;
+  }
+
+  /**
+   * For each symbol, 2^(64 + log2 frequency) / frequency rounded up, less 2^64. Multiplying by it
+   * divides any state exactly, and sooner than a division does.
+   */
+  private long[] reciprocals() {
+    long[] reciprocals = new long[starts.length - 1];
+    for (int symbol = 0; symbol < reciprocals.length; symbol++) {
+      int frequency = starts[symbol + 1] - starts[symbol];
+      if (frequency > 1) {
+        long high = 1L << (32 + log2(frequency));
+        long low = ((high % frequency) << 32) + frequency - 1;
+        reciprocals[symbol] = ((high / frequency) << 32) + low / frequency;
+      }
+    }
+    return reciprocals;
+  }
+
+  private static int log2(int frequency) {
+    return 31 - Integer.numberOfLeadingZeros(frequency);
   }
 
   /** For each slot: its symbol's frequency less one, its place among that symbol's, the symbol. */

@@ -1,5 +1,6 @@
 package dev.headcount.analysis.accuracy;
 
+import dev.headcount.sketch.HyperLogLog;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -49,10 +50,10 @@ public final class Chart {
   private final double standardError;
   private final List<Curve> curves = new ArrayList<>();
 
-  /** A chart with a dotted line at this error, which also sets the scale. */
-  public Chart(String title, double standardError) {
-    this.title = title;
-    this.standardError = standardError;
+  /** A chart with a dotted line at a HyperLogLog's stated error, which also sets the scale. */
+  public Chart(int precision, int trials) {
+    title = String.format(Locale.ROOT, "Precision %d, %,d trials a point", precision, trials);
+    standardError = HyperLogLog.standardError(precision);
   }
 
   /** Adds a curve through these points, given by rising count. */
@@ -67,9 +68,9 @@ public final class Chart {
     svg.line(
         "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %1$d %2$d'>",
         WIDTH, HEIGHT);
-    svg.line("<title>%s</title>\n<style>\n%s</style>", escape(title), STYLE);
+    svg.line("<title>%s</title>\n<style>\n%s</style>", title, STYLE);
     svg.line("<rect class='paper' width='100%%' height='100%%' rx='8'/>");
-    svg.line("<text class='title' x='%d' y='30'>%s</text>", LEFT, escape(title));
+    svg.line("<text class='title' x='%d' y='30'>%s</text>", LEFT, title);
     double step = roundStep(standardError / 3);
     double highest = step * Math.ceil(2 * standardError / step);
     var error = new Panel("Error (RMSE)", 68, 260, 0, highest, Point::rmse);
@@ -128,7 +129,7 @@ public final class Chart {
       svg.text(RIGHT + 44, y + 4, "start", escape(curves.get(i).label()));
     }
     svg.rule("theory", RIGHT + 14, y, RIGHT + 36, y);
-    svg.text(RIGHT + 44, y + 4, "start", "1.04/√m = " + percent(standardError));
+    svg.text(RIGHT + 44, y + 4, "start", "stated: " + percent(standardError));
   }
 
   /** The axis starts at 10. */

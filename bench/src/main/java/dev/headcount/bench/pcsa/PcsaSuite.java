@@ -1,0 +1,64 @@
+package dev.headcount.bench.pcsa;
+
+import static dev.headcount.bench.Report.NO_TARGET;
+
+import dev.headcount.bench.Jmh;
+import dev.headcount.bench.Report;
+import dev.headcount.bench.Suite;
+import java.util.Map;
+import java.util.Objects;
+import org.openjdk.jmh.runner.RunnerException;
+
+/** PCSA against DataSketches' CPC and Theta and against Redis's value. Only speed is timed. */
+public final class PcsaSuite {
+  /** Writing and reading may take three times as long as CPC's. */
+  private static final double A_THIRD = 1.0 / 3;
+
+  private PcsaSuite() {}
+
+  public static Suite create() {
+    return new Suite(
+        "pcsa",
+        new Suite.Part("speed", PcsaSuite::speed),
+        new Suite.Part("corners", PcsaSuite::corners),
+        new Suite.Part("efficiency", Sizes::efficiency),
+        new Suite.Part("redis", Sizes::againstRedis),
+        new Suite.Part("choices", Sizes::choices),
+        new Suite.Part("overlap", Overlaps::errors),
+        new Suite.Part("coverage", Overlaps::coverage));
+  }
+
+  private static void speed(Report report) throws RunnerException {
+    Map<String, Double> nanos = Jmh.nanos(PcsaBenchmark.class, ".*(Ours|Cpc)");
+    compare(report, "add a 10-digit long", nanos, "long", 1);
+    compare(report, "add a 15-character String", nanos, "string", 1);
+    compare(report, "union of 30, with its estimate", nanos, "union", 10);
+    compare(report, "write", nanos, "write", A_THIRD);
+    compare(report, "read", nanos, "read", A_THIRD);
+  }
+
+  /** Settings that nothing was tuned to. */
+  private static void corners(Report report) throws RunnerException {
+    for (String[] corner : new String[][] {{"13", "1000"}, {"17", "600000"}}) {
+      Map<String, Double> nanos =
+          Jmh.nanos(
+              PcsaBenchmark.class,
+              "(union|write|read).*",
+              options -> options.param("precision", corner[0]).param("count", corner[1]));
+      for (String work : new String[] {"union", "write", "read"}) {
+        String name = work + ", precision " + corner[0] + ", " + corner[1] + " values";
+        compare(report, name, nanos, work, NO_TARGET);
+      }
+    }
+  }
+
+  private static void compare(
+      Report report, String name, Map<String, Double> nanos, String work, double target) {
+    Map<String, Double> peers = Map.of("CPC", get(nanos, work + "Cpc"));
+    report.compare(name, "ns", get(nanos, work + "Ours"), peers, target);
+  }
+
+  private static double get(Map<String, Double> nanos, String method) {
+    return Objects.requireNonNull(nanos.get(method));
+  }
+}
