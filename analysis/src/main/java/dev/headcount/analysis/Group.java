@@ -33,14 +33,10 @@ public final class Group {
     return distinct;
   }
 
-  void add(long hash) {
-    rows++;
-    values++;
-    sketch.addHash(hash);
-  }
-
-  void addEmpty() {
-    rows++;
+  synchronized void add(long[] hashes, int offset, int count, long emptyRows) {
+    sketch.addHashes(hashes, offset, count);
+    values += count;
+    rows += count + emptyRows;
   }
 
   void finish(double confidence) {

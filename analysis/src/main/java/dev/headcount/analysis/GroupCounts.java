@@ -18,8 +18,9 @@ public record GroupCounts(List<Group> groups, List<String> notes) {
   public static GroupCounts of(Input input, DistinctSketch blank, double confidence)
       throws IOException {
     var table = new GroupTable(blank);
-    Totals<?> totals = input.read(table::newSink);
-    List<Group> groups = table.drain();
+    Totals<GroupFiller> totals = input.read(() -> new GroupFiller(table));
+    totals.sinks().forEach(GroupFiller::flush);
+    List<Group> groups = table.groups();
     for (Group group : groups) {
       group.finish(confidence);
     }

@@ -2,6 +2,7 @@ package dev.headcount.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 
@@ -100,6 +101,11 @@ public final class Batch {
     return offsetOf(recordEnd(row));
   }
 
+  /** The source's text from {@link #startOffset} to {@link #endOffset()}, as it was written. */
+  public ByteBuffer raw() {
+    return ByteBuffer.wrap(block.bytes, block.start, (int) (endOffset() - startOffset()));
+  }
+
   /** The records in this stretch of the source that could not be parsed, and are not rows. */
   public int skipped() {
     return skipped;
@@ -144,13 +150,24 @@ public final class Batch {
 
   /** Adds a row for this record, and returns its number. Its columns are yet to be set. */
   int addRow(int start, int end) {
-    int at = size * stride;
-    if (at + stride > bounds.length) {
-      bounds = Arrays.copyOf(bounds, 2 * (at + stride) + 256);
+    int row = addRows(1);
+    setRecord(row, start, end);
+    return row;
+  }
+
+  /** Adds rows that are yet to be set, and returns the first one's number. */
+  int addRows(int count) {
+    int first = size;
+    size += count;
+    if (size * stride > bounds.length) {
+      bounds = Arrays.copyOf(bounds, size * stride * 3 / 2 + 256);
     }
-    bounds[at] = start;
-    bounds[at + 1] = end;
-    return size++;
+    return first;
+  }
+
+  void setRecord(int row, int start, int end) {
+    bounds[row * stride] = start;
+    bounds[row * stride + 1] = end;
   }
 
   /** Adds a row for this record, with no value in any other column. */
@@ -162,8 +179,8 @@ public final class Batch {
     return row;
   }
 
-  void dropLastRow() {
-    size--;
+  void dropLastRows(int count) {
+    size -= count;
   }
 
   void set(int row, int column, int start, int end) {

@@ -33,17 +33,6 @@ final class Bytes {
     }
   }
 
-  /** The first place that holds either character, one of which must be there. */
-  static int find(byte[] bytes, int from, long first, long second) {
-    for (int at = from; ; at += Long.BYTES) {
-      long word = word(bytes, at);
-      long found = firstZero(word ^ first) | firstZero(word ^ second);
-      if (found != 0) {
-        return at + (Long.numberOfTrailingZeros(found) >>> 3);
-      }
-    }
-  }
-
   /** The first place that holds any of the characters, one of which must be there. */
   static int find(byte[] bytes, int from, long first, long second, long third) {
     for (int at = from; ; at += Long.BYTES) {
@@ -85,7 +74,11 @@ final class Bytes {
 
   /** Where a line ends without the carriage returns before its line feed. */
   static int withoutReturns(byte[] bytes, int start, int lineEnd) {
-    int end = lineEnd;
+    // The usual cases stand outside the loop, which is slow to enter once it is compiled.
+    if (lineEnd == start || bytes[lineEnd - 1] != '\r') {
+      return lineEnd;
+    }
+    int end = lineEnd - 1;
     while (end > start && bytes[end - 1] == '\r') {
       end--;
     }
@@ -107,7 +100,7 @@ final class Bytes {
     return true;
   }
 
-  private static long word(byte[] bytes, int at) {
+  static long word(byte[] bytes, int at) {
     return (long) LONGS.get(bytes, at);
   }
 

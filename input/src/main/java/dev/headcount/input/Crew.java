@@ -80,7 +80,7 @@ final class Crew<S extends Sink> {
 
   private void startHelpersWhenDue(long blockBytes) {
     bytesAlone += blockBytes;
-    while (bytesAlone > input.blockBytes() / 2 && sinks.size() < input.settings().threads()) {
+    while (bytesAlone > input.blockBytes() / 8 && sinks.size() < input.settings().threads()) {
       S sink = addSink();
       var helper = new Thread(() -> work(sink, bytes -> {}), "reader-" + sinks.size());
       helper.setDaemon(true);

@@ -1,10 +1,13 @@
 package dev.headcount.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** CSV and its kin: the dialect, the header, and which field each wanted column is. */
@@ -20,6 +23,9 @@ final class DelimitedLayout implements Layout {
   final List<Column> columns;
   final int[] fields;
   final boolean isGrowing;
+
+  /** The usual number of fields: one for each name, and any empty ones that pad all rows. */
+  final int width;
 
   private final byte[] header;
   private final int dataStart;
@@ -38,18 +44,17 @@ final class DelimitedLayout implements Layout {
       dataStart = Math.min(row.end(), head.read().length);
       hasTitle = row.start() > sample.rows().get(0).start();
       dialect = new Dialect(found.delimiter(), found.quoting(), found.newline(), isPadded(row));
-      addNames(row.cells());
+      addNames(sample.usedCells(row));
+      width = Math.max(names.size(), Math.min(sample.width(), row.cells().size()));
     } else {
       header = new byte[0];
       dataStart = head.block().start;
       hasTitle = false;
       dialect = found;
-      addNames(Collections.nCopies(sample.width(), ""));
+      width = sample.width();
+      addNames(Collections.nCopies(width, ""));
     }
-    if (Bytes.indexOf(header, 0, header.length, 0) >= 0) {
-      throw new InputException(
-          source.name() + ": not text in UTF-8; if it is UTF-16, give --encoding UTF-16LE");
-    }
+    refuseOtherFormats(source, settings);
     columns = selection.isAll() ? everyField() : selection.columns();
     fields = new int[columns.size()];
     for (int column = 0; column < fields.length; column++) {
@@ -103,6 +108,17 @@ final class DelimitedLayout implements Layout {
     return hasTitle ? Optional.of("skipped a title above the header") : Optional.empty();
   }
 
+  /** A spreadsheet's last row may sum the others, but so may data be named. */
+  @Override
+  public Optional<String> noteOnLastRecord(String record) {
+    String first =
+        record.substring(0, (record + (char) dialect.delimiter()).indexOf(dialect.delimiter()));
+    String word = first.replace("\"", "").replace(":", "").strip().toLowerCase(Locale.ROOT);
+    return names.size() > 1 && List.of("total", "totals", "grand total", "sum").contains(word)
+        ? Optional.of("the last row looks like a total, and is counted like any other")
+        : Optional.empty();
+  }
+
   private static String plain(String name) {
     return Normalizer.normalize(name, Normalizer.Form.NFC).replace('\u00a0', ' ').strip();
   }
@@ -116,6 +132,20 @@ final class DelimitedLayout implements Layout {
       }
     }
     return cells.size() > 1;
+  }
+
+  private void refuseOtherFormats(Source source, InputSettings settings) throws InputException {
+    String text = new String(header, UTF_8);
+    if (text.indexOf(0) >= 0) {
+      throw new InputException(
+          source.name() + ": not text in UTF-8; if it is UTF-16, give --encoding UTF-16LE");
+    }
+    if (settings.formatOf(source) == null && text.startsWith("{")) {
+      throw new InputException(source.name() + ": looks like JSON Lines; give --format jsonl");
+    }
+    if (settings.formatOf(source) == null && text.contains(" [") && text.contains("] \"")) {
+      throw new InputException(source.name() + ": looks like an access log; give --format log");
+    }
   }
 
   /** A column without a name goes by its number. */

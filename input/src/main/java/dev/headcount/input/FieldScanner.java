@@ -19,53 +19,112 @@ final class FieldScanner {
   /** A closing quote is followed by something other than a delimiter or line end. */
   static final int TEXT_AFTER_QUOTE = -2;
 
-  private static final long QUOTES = Bytes.pattern('"');
-
   private final Dialect dialect;
-  private final long delimiters;
-  private final long newlines;
-  private final long escapes;
+  private final byte delimiter;
+  private final byte newline;
+  private final boolean isQuoted;
+  private final Marks marks;
+
+  /** The places of delimiters, line ends, quotes and escapes, and the next record's first one. */
+  private int[] places = new int[0];
+
+  private int nextMark;
+  private int recordMark;
 
   /** A start and an end for each field. The start is complemented if the field has escapes. */
   private int[] bounds = new int[64];
 
   private int count;
   private int innerLines;
-  private boolean hasEscapes;
 
   FieldScanner(Dialect dialect) {
     this.dialect = dialect;
-    delimiters = Bytes.pattern(dialect.delimiter());
-    newlines = Bytes.pattern(dialect.newline());
-    escapes = dialect.quoting() == Quoting.BACKSLASH ? Bytes.pattern('\\') : QUOTES;
+    delimiter = dialect.delimiter();
+    newline = dialect.newline();
+    isQuoted = dialect.quoting() != Quoting.NONE;
+    int quote = isQuoted ? '"' : delimiter;
+    int escape = dialect.quoting() == Quoting.BACKSLASH ? '\\' : quote;
+    marks = new Marks(delimiter, newline, quote, escape);
+  }
+
+  /** Starts on a block's text. */
+  void start(Block block) {
+    places = marks.index(block);
+    nextMark = 0;
   }
 
   /**
-   * Scans the record at {@code from}, in text that ends with a line end before {@code limit}.
+   * Scans the next record, which starts at {@code from}.
    *
    * @return the place of the record's line end, or one of the negative constants
    */
-  int scan(byte[] bytes, int from, int limit) {
-    byte newline = dialect.newline();
+  int scan(byte[] bytes, int from) {
+    recordMark = nextMark;
     count = 0;
     innerLines = 0;
-    for (int at = from; ; at++) {
-      int first = bytes[at] == ' ' ? afterSpaces(bytes, at) : at;
-      if (bytes[first] == '"' && dialect.quoting() != Quoting.NONE) {
-        at = scanQuoted(bytes, first + 1, limit);
-        if (at < 0 || bytes[at] == newline) {
-          return at;
+    for (int start = from; ; ) {
+      int end = scanField(bytes, start);
+      if (end < 0 || bytes[end] == newline) {
+        return end;
+      }
+      start = end + 1;
+    }
+  }
+
+  /**
+   * Scans the next record if it is simple, as nearly all are: it has exactly as many fields as
+   * {@code ends} has room for, and no escape, inner line end or space beside a quote. This is what
+   * {@link #scan} would find, in a few instructions a field.
+   *
+   * @param ends filled with the place of the delimiter or line end behind each field
+   */
+  boolean scanSimple(byte[] bytes, int from, int[] ends) {
+    int mark = nextMark;
+    int end = from - 1;
+    for (int field = 0; ; field++) {
+      int start = end + 1;
+      end = places[mark++];
+      if (bytes[end] == '"' && end == start) {
+        int close = places[mark++];
+        while (bytes[close] == delimiter) {
+          close = places[mark++];
         }
-      } else {
-        int start = at;
-        at = Bytes.find(bytes, at, delimiters, newlines);
-        if (bytes[at] == newline) {
-          add(start, Bytes.withoutReturns(bytes, start, at));
-          return at;
+        if (bytes[close] != '"') {
+          return false;
         }
-        add(start, at);
+        end = places[mark++];
+        if (end != close + 1 && (end != close + 2 || bytes[close + 1] != '\r')) {
+          return false;
+        }
+      }
+      ends[field] = end;
+      if (field == ends.length - 1) {
+        nextMark = bytes[end] == newline ? mark : nextMark;
+        return bytes[end] == newline;
+      }
+      if (bytes[end] != delimiter) {
+        return false;
       }
     }
+  }
+
+  /** Makes the field of a simple record a cell of the batch. */
+  void copySimple(int start, int end, Batch batch, int row, int column) {
+    byte[] bytes = batch.bytes();
+    if (bytes[start] == '"' && isQuoted) {
+      batch.set(row, column, start + 1, bytes[end - 1] == '"' ? end - 1 : end - 2);
+    } else {
+      batch.set(row, column, start, end);
+    }
+  }
+
+  /** Gives up the record just scanned, and returns the end of its first line, to go on from. */
+  int skipLine(byte[] bytes) {
+    nextMark = recordMark;
+    while (bytes[places[nextMark]] != newline) {
+      nextMark++;
+    }
+    return places[nextMark++];
   }
 
   /** The number of fields in the record. */
@@ -123,43 +182,44 @@ final class FieldScanner {
     return texts;
   }
 
-  /** Scans from behind an opening quote, and returns the place of the delimiter or line end. */
-  private int scanQuoted(byte[] bytes, int start, int limit) {
-    int end = Bytes.find(bytes, start, QUOTES, newlines, escapes);
-    byte next = bytes[end + 1];
-    if (bytes[end] == '"' && (next == dialect.delimiter() || next == dialect.newline())) {
-      add(start, end);
-      return end + 1;
+  /** Scans one field, and returns the place of the delimiter or line end behind it. */
+  private int scanField(byte[] bytes, int start) {
+    int end = places[nextMark++];
+    if (bytes[end] == '"' && afterSpaces(bytes, start) == end) {
+      return scanQuoted(bytes, end + 1);
     }
-    end = closingQuote(bytes, end, limit);
-    if (end < 0) {
-      return OPEN_QUOTE;
+    while (bytes[end] != delimiter && bytes[end] != newline) {
+      end = places[nextMark++];
     }
-    add(hasEscapes ? ~start : start, end);
-    for (int at = end + 1; ; at++) {
-      if (bytes[at] == dialect.delimiter() || bytes[at] == dialect.newline()) {
-        return at;
+    add(start, bytes[end] == newline ? Bytes.withoutReturns(bytes, start, end) : end);
+    return end;
+  }
+
+  private int scanQuoted(byte[] bytes, int start) {
+    boolean hasEscapes = false;
+    while (nextMark < marks.count()) {
+      int at = places[nextMark++];
+      if (bytes[at] == newline) {
+        innerLines++;
+      } else if (isEscape(bytes, at)) {
+        hasEscapes = true;
+        nextMark++;
+      } else if (bytes[at] == '"') {
+        add(hasEscapes ? ~start : start, at);
+        return endOfQuoted(bytes, at + 1);
       }
+    }
+    return OPEN_QUOTE;
+  }
+
+  private int endOfQuoted(byte[] bytes, int from) {
+    int end = places[nextMark++];
+    for (int at = from; at < end; at++) {
       if (bytes[at] != ' ' && bytes[at] != '\r') {
         return TEXT_AFTER_QUOTE;
       }
     }
-  }
-
-  private int closingQuote(byte[] bytes, int from, int limit) {
-    hasEscapes = false;
-    for (int at = from; at < limit; at++) {
-      at = Bytes.find(bytes, at, QUOTES, newlines, escapes);
-      if (bytes[at] == dialect.newline()) {
-        innerLines++;
-      } else if (isEscape(bytes, at)) {
-        hasEscapes = true;
-        at++;
-      } else if (bytes[at] == '"') {
-        return at;
-      }
-    }
-    return -1;
+    return bytes[end] == delimiter || bytes[end] == newline ? end : TEXT_AFTER_QUOTE;
   }
 
   /** Whether this byte of a quoted field only protects the next one. */

@@ -17,8 +17,8 @@ import java.util.function.Supplier;
  * <p>The rows that sinks get never depend on the number of threads.
  */
 public final class Input {
-  /** Small enough that a block and its rows stay in a core's own cache. */
-  private static final int BLOCK_BYTES = 256 << 10;
+  /** Large enough that threads seldom meet, and small enough to stay in the processor's cache. */
+  private static final int BLOCK_BYTES = 1 << 20;
 
   private final List<Source> sources;
   private final InputSettings settings;

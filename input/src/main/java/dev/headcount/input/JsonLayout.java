@@ -19,6 +19,8 @@ record JsonLayout(Source source, byte newline, int dataStart, Selection selectio
 
   /** Which wanted paths any record of a read has had. */
   static final class Sightings {
+    private static final int EXAMPLE_ROWS = 200;
+
     private final BitSet columns = new BitSet();
     private int exampleIndex = Integer.MAX_VALUE;
     private @Nullable Batch example;
@@ -28,9 +30,10 @@ record JsonLayout(Source source, byte newline, int dataStart, Selection selectio
       columns.or(seen);
       if (batch.size() > 0 && batch.sourceIndex() < exampleIndex && missing(layout) != null) {
         Block block = batch.block;
+        int end = batch.recordEnd(Math.min(batch.size(), EXAMPLE_ROWS) - 1);
         exampleIndex = batch.sourceIndex();
         example = new Batch(batch.source(), exampleIndex, layout);
-        example.block.prepend(Arrays.copyOfRange(block.bytes, block.start, block.end));
+        example.block.prepend(Arrays.copyOfRange(block.bytes, block.start, end));
       }
     }
 

@@ -86,7 +86,7 @@ final class JsonLinesParser implements Layout.Parser {
         row = batch.addEmptyRow(start, isBlank ? start : end);
         String problem = isBlank ? null : parseLine(json, batch, end);
         if (problem != null) {
-          batch.dropLastRow();
+          batch.dropLastRows(1);
           batch.skip(start, problem);
           return lineEnd + 1;
         }

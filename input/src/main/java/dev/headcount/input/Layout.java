@@ -24,6 +24,11 @@ interface Layout {
     return Optional.empty();
   }
 
+  /** What the user should know about a source whose last record starts with this text. */
+  default Optional<String> noteOnLastRecord(String record) {
+    return Optional.empty();
+  }
+
   /** Makes rows of a block's text. */
   interface Parser {
     /**

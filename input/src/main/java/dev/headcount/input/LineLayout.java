@@ -3,20 +3,20 @@ package dev.headcount.input;
 import java.util.List;
 
 /** Plain lines, and their fields as awk splits them. */
-record LineLayout(byte newline, int dataStart, List<Column> columns)
-    implements Layout, Layout.Parser {
+record LineLayout(byte newline, int dataStart, List<Column> columns) implements Layout {
   private static final long SPACES = Bytes.pattern(' ');
   private static final long TABS = Bytes.pattern('\t');
 
   @Override
   public Parser newParser() {
-    return this;
+    var lineEnds = new Marks(newline, newline, newline, newline);
+    return batch -> parse(batch, lineEnds);
   }
 
-  @Override
-  public void parse(Batch batch) {
+  private void parse(Batch batch, Marks lineEnds) {
     batch.clear(columns, List.of());
-    addLines(batch, batch.block.bytes, batch.block.start, batch.block.end);
+    Block block = batch.block;
+    addLines(batch, lineEnds.index(block), lineEnds.count());
     batch.lines = batch.size();
     setFields(batch, columns, newline);
   }
@@ -32,12 +32,13 @@ record LineLayout(byte newline, int dataStart, List<Column> columns)
     }
   }
 
-  private void addLines(Batch batch, byte[] bytes, int from, int to) {
-    long newlines = Bytes.pattern(newline);
-    for (int start = from; start < to; ) {
-      int lineEnd = Bytes.find(bytes, start, newlines);
-      batch.addRow(start, Bytes.withoutReturns(bytes, start, lineEnd));
-      start = lineEnd + 1;
+  private static void addLines(Batch batch, int[] lineEnds, int count) {
+    byte[] bytes = batch.bytes();
+    int first = batch.addRows(count);
+    int start = batch.block.start;
+    for (int line = 0; line < count; line++) {
+      batch.setRecord(first + line, start, Bytes.withoutReturns(bytes, start, lineEnds[line]));
+      start = lineEnds[line] + 1;
     }
   }
 

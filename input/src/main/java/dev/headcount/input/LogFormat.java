@@ -113,7 +113,7 @@ public final class LogFormat {
     }
     if (names.isEmpty()) {
       throw new IllegalArgumentException(
-          "the log format has no variable, such as $remote_addr or %h; put it in single quotes");
+          "the log format has no variable, such as $remote_addr; put it in single quotes");
     }
     texts.add(variable.appendTail(text).toString());
     List<Part> parts = new ArrayList<>();

@@ -81,7 +81,13 @@ final class LogParser implements Layout.Parser {
       setText(batch, row, column, start, end);
     } else {
       String logged = new String(bytes, start, end - start, UTF_8);
-      setAppended(batch, row, column, ClientAddress.normalize(logged));
+      // Some servers log X-Forwarded-For in the client's place.
+      boolean isList = logged.indexOf(',') >= 0;
+      setAppended(
+          batch,
+          row,
+          column,
+          isList ? ClientAddress.behindProxies(logged, logged) : ClientAddress.normalize(logged));
     }
   }
 

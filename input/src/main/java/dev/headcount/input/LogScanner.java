@@ -18,6 +18,7 @@ final class LogScanner {
   private final int required;
   private final int status;
   private final int time;
+  private final int user;
   private final int[] bounds;
   private boolean hasEscapes;
 
@@ -34,6 +35,7 @@ final class LogScanner {
     required = format.required;
     status = format.indexOf("status");
     time = format.indexOf("time");
+    user = format.indexOf("user");
     bounds = new int[2 * count];
   }
 
@@ -117,7 +119,18 @@ final class LogScanner {
   /** Other text may have the same spaces and brackets, but hardly a status and a time. */
   private boolean isPlausible(byte[] bytes) {
     return (status < 0 || isStatus(bytes, start(status), end(status)))
-        && (time < 0 || end(time) > start(time));
+        && (time < 0 || end(time) > start(time))
+        && (user < 0 || isUser(bytes, start(user), end(user)));
+  }
+
+  /** A name may have spaces. So text before the client would shift the line's dashes into it. */
+  private static boolean isUser(byte[] bytes, int start, int end) {
+    for (int at = start; at < end - 1; at++) {
+      if (bytes[at] == '-' && bytes[at + 1] == ' ') {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean isStatus(byte[] bytes, int start, int end) {

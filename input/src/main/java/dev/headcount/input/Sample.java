@@ -14,7 +14,16 @@ final class Sample {
   private static final String DELIMITERS = ",;\t|";
 
   /** A row that is not blank: its values, and its place with its line end. */
-  record Row(List<String> cells, int start, int end) {}
+  record Row(List<String> cells, int start, int end) {
+    /** The cells that have text. The first counts anyway: over an index it is often empty. */
+    int filled() {
+      int filled = 1;
+      for (String cell : cells.subList(1, cells.size())) {
+        filled += cell.isBlank() ? 0 : 1;
+      }
+      return filled;
+    }
+  }
 
   private final Dialect dialect;
   private final List<Row> rows = new ArrayList<>();
@@ -23,25 +32,28 @@ final class Sample {
   private int width;
 
   private int misfits;
+  private int mostFilled;
 
   private Sample(Block head, Dialect dialect, int rowLimit) {
     this.dialect = dialect;
     var scanner = new FieldScanner(dialect);
+    scanner.start(head);
     Map<Integer, Integer> widths = new HashMap<>();
     int records = 0;
     int fitting = 0;
     for (int at = head.start; at < head.end && records < rowLimit; ) {
-      int lineEnd = scanner.scan(head.bytes, at, head.end);
+      int lineEnd = scanner.scan(head.bytes, at);
       if (lineEnd == FieldScanner.OPEN_QUOTE && !head.isLast) {
         break;
       }
       if (lineEnd < 0) {
         records++;
-        lineEnd = Bytes.find(head.bytes, at, Bytes.pattern(dialect.newline()));
+        lineEnd = scanner.skipLine(head.bytes);
       } else if (!scanner.isBlankFrom(head.bytes, 0)) {
         records++;
         if (rows.size() < ROWS) {
           rows.add(new Row(scanner.texts(head), at, lineEnd + 1));
+          mostFilled = Math.max(mostFilled, rows.get(rows.size() - 1).filled());
         }
         int seen = widths.getOrDefault(scanner.count(), 0) + 1;
         widths.put(scanner.count(), seen);
@@ -82,25 +94,31 @@ final class Sample {
   }
 
   /**
-   * The row that names the columns: the first that is no title or, failing that, has the wanted
-   * names. There must be a row.
+   * The row that names the columns: the first that is no title or, if that lacks the wanted names,
+   * one that has them and cannot well be data. There must be a row.
    */
   Row header(List<String> wanted) {
-    Row likeliest = rows.get(0);
-    for (Row row : rows) {
-      if (!isTitle(row)) {
-        likeliest = row;
-        break;
+    int first = 0;
+    while (isTitle(rows.get(first))) {
+      first++;
+    }
+    for (int i = 0; i < rows.size(); i++) {
+      if (hasNames(rows.get(i), wanted) && (wanted.isEmpty() ? i == first : mayBeHeader(i))) {
+        return rows.get(i);
       }
     }
-    if (!hasNames(likeliest, wanted)) {
-      for (Row row : rows) {
-        if (hasNames(row, wanted)) {
-          return row;
-        }
+    return rows.get(first);
+  }
+
+  /** The cells of a row up to the last column in which any row has text. */
+  List<String> usedCells(Row row) {
+    int used = 1;
+    for (Row other : rows) {
+      for (int cell = used; cell < other.cells().size(); cell++) {
+        used = other.cells().get(cell).isBlank() ? used : cell + 1;
       }
     }
-    return likeliest;
+    return row.cells().subList(0, Math.min(used, row.cells().size()));
   }
 
   private static Sample withDelimiter(Head head, char delimiter, @Nullable Quoting given) {
@@ -134,28 +152,33 @@ final class Sample {
     if (hasNames != hasNames(other.header(wanted), wanted)) {
       return hasNames;
     }
-    if ((width > 1) != (other.width > 1)) {
-      return width > 1;
+    if (isTable(wanted) != other.isTable(wanted)) {
+      return isTable(wanted);
     }
     return misfits != other.misfits ? misfits < other.misfits : width > other.width;
   }
 
-  /** A spreadsheet pads a title to the table's width, with empty cells. */
-  private boolean isTitle(Row row) {
-    int used = row.cells().size();
-    while (row.cells().get(used - 1).isBlank() && used > 1) {
-      used--;
-    }
-    return width > 1 && (used == 1 || (used == 2 && width > 3)) && hasFullerRow(used);
+  private boolean isTable(List<String> wanted) {
+    return width > 1 && header(wanted).cells().size() > 1;
   }
 
-  private boolean hasFullerRow(int used) {
-    for (Row row : rows) {
-      if (row.cells().size() > used && !row.cells().get(used).isBlank()) {
-        return true;
-      }
+  /** A title, or a heading over several columns, fills at most half of the table's width. */
+  private boolean isTitle(Row row) {
+    return width > 1 && 2 * row.filled() <= Math.min(width, mostFilled);
+  }
+
+  /** Whether a table starts here: below a gap, or below rows that are not of its kind. */
+  private boolean mayBeHeader(int index) {
+    if (width > 1 && rows.get(index).cells().size() == 1 && index < rows.size() - 1) {
+      return false;
     }
-    return false;
+    boolean followsRecord = false;
+    for (Row above : rows.subList(0, index)) {
+      followsRecord |= above.cells().size() == width && !isTitle(above);
+    }
+    return !followsRecord
+        || (width == 1 && index == 1)
+        || rows.get(index - 1).end() < rows.get(index).start();
   }
 
   private static boolean hasNames(Row row, List<String> wanted) {

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 
 /**
@@ -19,6 +20,8 @@ import java.util.function.LongConsumer;
  * rows. So rows, line numbers and the first error are those of one thread reading from the start.
  */
 final class SourceReader {
+  private static final int KEPT_RECORD_BYTES = 40;
+
   private final Input input;
   private final Source source;
   private final int index;
@@ -33,7 +36,7 @@ final class SourceReader {
   private long lines;
   private long rows;
   private long skipped;
-  private boolean hasRecord;
+  private String lastRecord = "";
   private String firstSkipped = "";
 
   private SourceReader(Input input, int index, Layout layout, Blocks blocks, long lines) {
@@ -71,7 +74,9 @@ final class SourceReader {
   private static Blocks blocks(Input input, Source source, TextStream text, Head head, long from)
       throws IOException {
     byte[] read = head.read();
-    int size = input.blockBytes();
+    // Every JSON row has room for every key, and there may be thousands of those.
+    boolean isWide = input.formatOf(source) == Format.JSONL && input.selection().isAll();
+    int size = isWide ? 1 + input.blockBytes() / 16 : input.blockBytes();
     if (text.isPlain() && source.size() > Math.max(size, read.length)) {
       text.close();
       input.progress().accept(from - read.length);
@@ -137,7 +142,7 @@ final class SourceReader {
 
   /** Whether it was read from its start, and had lines but no record among them. */
   boolean isAllSkipped() {
-    return skipped > 0 && !hasRecord && source.resumeOffset() == 0;
+    return skipped > 0 && lastRecord.isEmpty() && source.resumeOffset() == 0;
   }
 
   /** Adds what the user should know, once all is read. */
@@ -145,8 +150,10 @@ final class SourceReader {
     if (isAllSkipped() && source.isNamed()) {
       throw nothingReadable();
     }
-    if (layout.note().isPresent()) {
-      notes.add(source.name() + ": " + layout.note().get());
+    for (Optional<String> note : List.of(layout.note(), layout.noteOnLastRecord(lastRecord))) {
+      if (note.isPresent()) {
+        notes.add(source.name() + ": " + note.get());
+      }
     }
     if (skipped > 0) {
       String count = skipped == 1 ? "1 record, at " : skipped + " records, the first at ";
@@ -185,12 +192,20 @@ final class SourceReader {
     } else if (block.failure != null) {
       throw new InputException(source.name() + ": " + block.failure.getMessage(), block.failure);
     }
-    for (int row = 0; row < batch.size() && !hasRecord; row++) {
-      hasRecord = batch.textEnd(row) > batch.recordStart(row);
-    }
+    keepLastRecord(batch);
     lines += batch.lines;
     rows += batch.size() + batch.skipped();
     skipped += batch.skipped();
+  }
+
+  private void keepLastRecord(Batch batch) {
+    for (int row = batch.size() - 1; row >= 0; row--) {
+      int length = Math.min(batch.textEnd(row) - batch.recordStart(row), KEPT_RECORD_BYTES);
+      if (length > 0) {
+        lastRecord = new String(batch.bytes(), batch.recordStart(row), length, UTF_8);
+        return;
+      }
+    }
   }
 
   private String line(int linesBefore) {

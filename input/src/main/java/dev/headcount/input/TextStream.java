@@ -6,12 +6,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.PushbackInputStream;
+import java.io.SequenceInputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.function.LongConsumer;
@@ -70,7 +71,7 @@ final class TextStream extends InputStream {
   /** Above zero if a read is unlikely to wait for a writer. */
   @Override
   public int available() throws IOException {
-    return isPlain() ? text.available() : 1;
+    return isPlain() ? Math.max(text.available(), stored.available()) : 1;
   }
 
   @Override
@@ -118,18 +119,16 @@ final class TextStream extends InputStream {
 
   /** The next few bytes, one a character. It does not wait on a pipe for more than a line. */
   private String peek() throws IOException {
-    var pushback = new PushbackInputStream(text, SIGNATURE_BYTES);
-    text = pushback;
     byte[] start = new byte[SIGNATURE_BYTES];
     int count = 0;
     while (count < start.length && (count == 0 || start[count - 1] != '\n')) {
-      int read = pushback.read(start, count, start.length - count);
+      int read = text.read(start, count, start.length - count);
       if (read < 0) {
         break;
       }
       count += read;
     }
-    pushback.unread(start, 0, count);
+    text = new SequenceInputStream(new ByteArrayInputStream(start, 0, count), text);
     return new String(start, 0, count, ISO_8859_1);
   }
 

@@ -4,11 +4,26 @@ import java.io.InterruptedIOException;
 
 /** Lets threads through one at a time, in the order of their blocks' numbers. */
 final class Turns {
-  private long current;
-  private boolean isCancelled;
+  /**
+   * A turn nearly always comes within this time. A thread that sleeps for it is woken on the core
+   * of the one that wakes it, and the two then share that core.
+   */
+  private static final long SPIN_NANOS = 1_000_000;
+
+  private volatile long current;
+  private volatile boolean isCancelled;
 
   /** Waits for this block's turn. Returns false if the turns were cancelled. */
-  synchronized boolean await(long number) throws InterruptedIOException {
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding only saves time; sleeping follows it.
+  boolean await(long number) throws InterruptedIOException {
+    long start = System.nanoTime();
+    while (current != number && System.nanoTime() - start < SPIN_NANOS) {
+      Thread.yield();
+    }
+    return sleepUntil(number);
+  }
+
+  private synchronized boolean sleepUntil(long number) throws InterruptedIOException {
     try {
       while (current != number && !isCancelled) {
         wait();

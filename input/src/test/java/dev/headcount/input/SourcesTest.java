@@ -1,0 +1,111 @@
+package dev.headcount.input;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SourcesTest {
+  private static final Selection LINES = Selection.of(Column.wholeRecord());
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({
+    "access.log.2.gz, LOG",
+    "access.log-20250131.zst, LOG",
+    "site.access.log.2025-01-31, LOG",
+    "localhost_access_log.2025-01-31.txt, LOG",
+    "EXPORT.CSV, CSV",
+    "part-0001.c000.csv.bz2, CSV",
+    "a.tsv.xz, TSV",
+    "a.ndjson, JSONL",
+    "a.csv.txt,",
+    "catalog,"
+  })
+  void aNameGivesAFormat(String name, Format format) {
+    assertThat(Format.ofName(name)).isEqualTo(format);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gz", "zstd", "bzip2", "xz"})
+  void joinedMembersAreAllReadAndATruncatedOneIsAnError(String kind) throws IOException {
+    var joined = new ByteArrayOutputStream();
+    joined.write(compress(kind, "a\nb"));
+    joined.write(compress(kind, "c\nd\n"));
+    byte[] bytes = joined.toByteArray();
+    assertThat(lines(Read.source("stdin", bytes))).containsExactly("a", "bc", "d");
+
+    for (int cut : new int[] {2, 9}) {
+      Source truncated = Read.source("f", Arrays.copyOf(bytes, bytes.length - cut));
+      assertThatThrownBy(() -> lines(truncated)).hasMessageStartingWith("f: damaged or truncated");
+    }
+  }
+
+  @Test
+  void otherEncodingsBecomeUtf8() throws IOException {
+    assertThat(lines(Read.source("f", "\ufeffé\r\n日本".getBytes(Charset.forName("UTF-16LE")))))
+        .containsExactly("é", "日本");
+    byte[] latin = "café\n".getBytes(ISO_8859_1);
+    assertThat(Read.of(Read.source("f", latin), encoded(ISO_8859_1), LINES, Read.WHOLE).lines())
+        .containsExactly("café");
+    assertThatThrownBy(() -> Read.of(Read.source("f", latin), encoded(UTF_8), LINES, Read.WHOLE))
+        .hasMessageStartingWith("f: not valid UTF-8");
+  }
+
+  @Test
+  void aWorkbookIsRefusedByName() {
+    assertThatThrownBy(() -> lines(Read.source("a.xlsx", "PK\3\4\24\0\0\0")))
+        .hasMessageContaining("save it as CSV");
+  }
+
+  @Test
+  void aFolderGivesItsDataAndNamesTheRest() throws IOException {
+    Files.createDirectories(folder.resolve("day=1"));
+    for (String name :
+        List.of("b.log", "a.log.1", "day=1/c.log", "_SUCCESS", ".b.crc", "error.log.2.gz")) {
+      Files.writeString(folder.resolve(name), "");
+    }
+    List<String> notes = new ArrayList<>();
+
+    List<Source> sources =
+        Sources.find(List.of(folder.toString()), InputStream.nullInputStream(), notes::add);
+
+    assertThat(sources).map(Source::fileName).containsExactly("a.log.1", "b.log", "c.log");
+    assertThat(String.join("\n", notes)).contains("_SUCCESS", ".b.crc", "error.log.2.gz");
+  }
+
+  private static List<String> lines(Source source) throws IOException {
+    return Read.of(source, Read.DEFAULTS, LINES, Read.WHOLE).lines();
+  }
+
+  private static InputSettings encoded(Charset encoding) {
+    return new InputSettings(null, null, null, null, true, List.of(), encoding, false, 1);
+  }
+
+  private static byte[] compress(String kind, String text) throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    try (OutputStream out =
+        new CompressorStreamFactory().createCompressorOutputStream(kind, bytes)) {
+      out.write(text.getBytes(UTF_8));
+    }
+    return bytes.toByteArray();
+  }
+}
