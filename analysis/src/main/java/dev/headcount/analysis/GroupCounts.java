@@ -17,8 +17,8 @@ public record GroupCounts(List<Group> groups, List<String> notes) {
   /** Reads the input into a copy of an empty sketch for each group. */
   public static GroupCounts of(Input input, DistinctSketch blank, double confidence)
       throws IOException {
-    var table = new GroupTable(blank);
-    Totals<GroupFiller> totals = input.read(() -> new GroupFiller(table));
+    var table = new GroupTable();
+    Totals<GroupFiller> totals = input.read(() -> new GroupFiller(table, blank));
     totals.sinks().forEach(GroupFiller::flush);
     List<Group> groups = table.groups();
     for (Group group : groups) {

@@ -2,6 +2,7 @@ package dev.headcount.analysis;
 
 import dev.headcount.input.Batch;
 import dev.headcount.input.Sink;
+import dev.headcount.sketch.DistinctSketch;
 import dev.headcount.sketch.ValueHash;
 import java.util.Arrays;
 
@@ -19,6 +20,7 @@ final class GroupFiller implements Sink {
   private static final int BIN_SIZE = 56;
 
   private final GroupTable table;
+  private final DistinctSketch blank;
   private final RowHasher values = new RowHasher();
   private final KeyIndex bins = new KeyIndex();
   private final Group[] groups = new Group[MAX_BINS];
@@ -26,7 +28,8 @@ final class GroupFiller implements Sink {
   private final long[] emptyRows = new long[MAX_BINS];
   private long[] hashes = new long[BIN_SIZE];
 
-  GroupFiller(GroupTable table) {
+  GroupFiller(GroupTable table, DistinctSketch blank) {
+    this.blank = blank;
     this.table = table;
   }
 
@@ -91,7 +94,8 @@ final class GroupFiller implements Sink {
   }
 
   private void flush(int bin) {
-    groups[bin].add(hashes, bin * BIN_SIZE, sizes[bin], emptyRows[bin]);
+    int start = bin * BIN_SIZE;
+    groups[bin].add(hashes, start, start + sizes[bin], emptyRows[bin], blank);
     sizes[bin] = 0;
     emptyRows[bin] = 0;
   }

@@ -1,6 +1,5 @@
 package dev.headcount.analysis;
 
-import dev.headcount.sketch.DistinctSketch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,10 +12,8 @@ final class GroupTable {
   private record Shard(KeyIndex index, List<Group> groups) {}
 
   private final Shard[] shards = new Shard[SHARDS];
-  private final DistinctSketch blank;
 
-  GroupTable(DistinctSketch blank) {
-    this.blank = blank;
+  GroupTable() {
     Arrays.setAll(shards, unused -> new Shard(new KeyIndex(), new ArrayList<>()));
   }
 
@@ -27,7 +24,7 @@ final class GroupTable {
       int number = shard.index.find(key);
       if (number < 0) {
         number = shard.index.add(key);
-        shard.groups.add(new Group(Arrays.copyOfRange(bytes, start, start + length), blank.copy()));
+        shard.groups.add(new Group(Arrays.copyOfRange(bytes, start, start + length)));
       }
       return shard.groups.get(number);
     }
