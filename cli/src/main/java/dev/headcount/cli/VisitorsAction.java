@@ -1,0 +1,18 @@
+package dev.headcount.cli;
+
+import dev.headcount.visitors.InvalidRequestException;
+import java.io.IOException;
+
+/** A {@code visitors} command, for which a request that cannot be meant is bad usage. */
+interface VisitorsAction extends Action {
+  void perform(Terminal terminal) throws IOException, InterruptedException;
+
+  @Override
+  default void run(Terminal terminal) throws IOException, InterruptedException {
+    try {
+      perform(terminal);
+    } catch (InvalidRequestException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.headcount.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "visitors",
+    description = "Count a site's unique visitors for any range, with a dashboard.",
+    subcommands = {
+      VisitorsIngestCommand.class,
+      VisitorsReportCommand.class,
+      VisitorsServeCommand.class,
+      VisitorsMergeCommand.class
+    },
+    footer = {
+      "  headcount visitors ingest access.log --store site.db",
+      "  headcount visitors report --store site.db --by week",
+      "  headcount visitors serve --store site.db --follow access.log"
+    })
+final class VisitorsCommand {}

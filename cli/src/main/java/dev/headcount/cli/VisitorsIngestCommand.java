@@ -1,0 +1,79 @@
+package dev.headcount.cli;
+
+import dev.headcount.input.Input;
+import dev.headcount.input.InputSettings;
+import dev.headcount.input.Selection;
+import dev.headcount.input.Source;
+import dev.headcount.visitors.ingest.Columns;
+import dev.headcount.visitors.ingest.Ingest;
+import dev.headcount.visitors.ingest.Outcome;
+import dev.headcount.visitors.store.VisitorStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "ingest",
+    description = "Add access logs or event files to a store. No hit is counted twice.",
+    footer = {
+      "  headcount visitors ingest /var/log/nginx/access.log* --store site.db",
+      "  headcount visitors ingest events.csv --store app.db --time ts --visitor user_id \\",
+      "      --dimension country"
+    })
+final class VisitorsIngestCommand implements VisitorsAction {
+  @Parameters(paramLabel = "FILE", description = "Files or folders; none, or -, reads stdin.")
+  private List<String> files = List.of();
+
+  @Option(
+      names = "--store",
+      paramLabel = "PATH",
+      required = true,
+      description = "The store's file, which is created if need be.")
+  private Path file = Path.of("");
+
+  @Mixin private VisitOptions visits;
+  @Mixin private InputOptions input;
+
+  @Override
+  public void perform(Terminal terminal) throws IOException {
+    InputSettings settings = input.settings();
+    Columns columns = visits.columns();
+    List<Source> sources = input.sources(files, terminal);
+    long size = new Input(sources, settings, Selection.all()).size();
+    try (VisitorStore store = visits.open(file, terminal)) {
+      var ingest = new Ingest(store, settings, columns);
+      List<Outcome> outcomes = new ArrayList<>();
+      try (Progress progress = Progress.ofBytes(terminal, "reading", size)) {
+        for (Source source : sources) {
+          outcomes.add(ingest.add(source, progress));
+        }
+      } finally {
+        for (Outcome outcome : outcomes) {
+          terminal.notes(outcome.notes());
+        }
+      }
+      visits.applyRetention(store);
+      if (store.isNew() && !visits.namesSites() && outcomes.stream().anyMatch(Outcome::isLog)) {
+        terminal.note(describe(store.sites()));
+      }
+      terminal.println(newHits(outcomes.stream().mapToLong(Outcome::hits).sum()));
+    }
+  }
+
+  static String newHits(long count) {
+    return Text.grouped(count) + (count == 1 ? " new hit" : " new hits");
+  }
+
+  private static String describe(List<String> sites) {
+    return sites.isEmpty()
+        ? "name the site with --site, so that its own referrers are no channel"
+        : "taking "
+            + String.join(", ", sites)
+            + " for the site itself, and no channel; --site corrects that";
+  }
+}

@@ -1,0 +1,40 @@
+package dev.headcount.cli;
+
+import dev.headcount.visitors.store.VisitorStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "merge",
+    description = "Join the stores of several machines. Merging again adds only what is new.",
+    footer = "  headcount visitors merge web1.db web2.db --store site.db")
+final class VisitorsMergeCommand implements VisitorsAction {
+  @Parameters(paramLabel = "SOURCE", arity = "1..*", description = "Stores of one time zone.")
+  private List<Path> sources = List.of();
+
+  @Option(
+      names = "--store",
+      paramLabel = "PATH",
+      required = true,
+      description = "The store to merge into, which is created if need be.")
+  private Path file = Path.of("");
+
+  @Override
+  public void perform(Terminal terminal) throws IOException {
+    ZoneId zone = VisitorStore.sharedZone(sources);
+    long hits = 0;
+    try (VisitorStore store = VisitorStore.openOrCreate(file, zone)) {
+      for (Path path : sources) {
+        try (VisitorStore source = VisitorStore.open(path)) {
+          hits += store.merge(source);
+        }
+      }
+    }
+    terminal.println(VisitorsIngestCommand.newHits(hits));
+  }
+}

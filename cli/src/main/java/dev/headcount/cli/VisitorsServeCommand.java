@@ -1,0 +1,182 @@
+package dev.headcount.cli;
+
+import dev.headcount.remote.RedisUrl;
+import dev.headcount.visitors.Visits;
+import dev.headcount.visitors.http.VisitorServer;
+import dev.headcount.visitors.ingest.Follower;
+import dev.headcount.visitors.ingest.Ingest;
+import dev.headcount.visitors.keys.DailyKeys;
+import dev.headcount.visitors.keys.KeyPattern;
+import dev.headcount.visitors.store.VisitorStore;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "serve",
+    description = "Serve the dashboard and the HTTP API, over a store or over daily PFADD keys.",
+    footer = {
+      "  headcount visitors serve --store site.db --follow /var/log/nginx/access.log",
+      "  HEADCOUNT_TOKEN=... headcount visitors serve --store site.db --bind 0.0.0.0",
+      "  headcount visitors serve --redis redis://localhost --keys 'uv:{date}'"
+    })
+final class VisitorsServeCommand implements VisitorsAction {
+  private static final long POLL_MILLIS = 200;
+  private static final Duration RETENTION_INTERVAL = Duration.ofHours(1);
+
+  private final Clock clock = Clock.systemUTC();
+
+  @Option(
+      names = "--store",
+      paramLabel = "PATH",
+      description = "The store's file, which is created if need be.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--follow",
+      paramLabel = "FILE",
+      description = "A log to keep reading, with its rotated files; may be repeated.")
+  private List<Path> logs = new ArrayList<>();
+
+  @Option(names = "--port", paramLabel = "PORT", description = "Default 8080; 0 takes a free one.")
+  private int port = 8080;
+
+  @Option(
+      names = "--bind",
+      paramLabel = "ADDRESS",
+      description = "Default 127.0.0.1. Any address but loopback needs a token.")
+  private String bind = "127.0.0.1";
+
+  @Option(
+      names = "--token",
+      paramLabel = "SECRET",
+      defaultValue = "${env:HEADCOUNT_TOKEN}",
+      description = "What clients must send. HEADCOUNT_TOKEN keeps it off the command line.")
+  private @Nullable String token;
+
+  @Option(
+      names = "--redis",
+      paramLabel = "URL",
+      description = "Show a Redis-protocol server's daily keys, read-only, instead of a store.")
+  private @Nullable String redis;
+
+  @Option(
+      names = "--keys",
+      paramLabel = "PATTERN",
+      description = "Those keys' names, as 'uv:{date}' or 'uv:{date:yyyyMMdd}', in --zone.")
+  private @Nullable String keys;
+
+  @Mixin private VisitOptions visits;
+  @Mixin private InputOptions input;
+
+  @Override
+  public void perform(Terminal terminal) throws IOException, InterruptedException {
+    InetSocketAddress address = address();
+    if (file != null && redis == null && keys == null) {
+      serveStore(file, address, terminal);
+    } else if (file == null && logs.isEmpty() && redis != null && keys != null) {
+      serveKeys(redis, KeyPattern.parse(keys), address, terminal);
+    } else {
+      throw new UsageException(
+          "give either --store, or --redis and --keys; --follow needs --store");
+    }
+  }
+
+  private void serveStore(Path path, InetSocketAddress address, Terminal terminal)
+      throws IOException, InterruptedException {
+    for (Path log : logs) {
+      if (!Files.exists(log)) {
+        terminal.note("waiting for " + log + ", which does not exist");
+      } else if (!Files.isRegularFile(log) || !Files.isReadable(log)) {
+        throw new IOException(log + ": --follow needs a regular file that it may read");
+      }
+    }
+    try (VisitorStore store = visits.open(path, terminal)) {
+      List<Follower> followers = new ArrayList<>();
+      for (Path log : logs) {
+        var ingest = new Ingest(store, input.settings(), visits.columns());
+        followers.add(
+            new Follower(ingest, log, clock, note -> terminal.err().println(Text.printable(note))));
+      }
+      try (VisitorServer server = VisitorServer.start(store, address, token, clock)) {
+        announce(server, terminal);
+        tend(store, followers, terminal);
+      }
+    }
+  }
+
+  /** Follows the logs and applies the retention until the process is stopped. */
+  private void tend(VisitorStore store, List<Follower> followers, Terminal terminal)
+      throws IOException, InterruptedException {
+    Instant nextRetention = Instant.MIN;
+    while (true) {
+      boolean isBehind = false;
+      for (Follower follower : followers) {
+        isBehind |= follower.poll();
+      }
+      if (!isBehind && clock.instant().isAfter(nextRetention)) {
+        nextRetention = clock.instant().plus(RETENTION_INTERVAL);
+        try {
+          visits.applyRetention(store);
+        } catch (IOException e) {
+          terminal.note(e.getMessage() + "; old visits stay for another hour");
+        }
+      }
+      Thread.sleep(isBehind ? 0 : POLL_MILLIS);
+    }
+  }
+
+  private void serveKeys(
+      String url, KeyPattern pattern, InetSocketAddress address, Terminal terminal)
+      throws IOException, InterruptedException {
+    ZoneId zone = Objects.requireNonNullElseGet(visits.zone(), ZoneId::systemDefault);
+    var source = new DailyKeys(parse(url), pattern, zone, clock);
+    if (source.read(Visits::extent).isEmpty()) {
+      terminal.note("no key is named like " + keys + " yet");
+    }
+    if (visits.zone() == null) {
+      terminal.note("taking the keys' dates for days of " + zone + "; --zone names another");
+    }
+    try (VisitorServer server = VisitorServer.start(source, address, token, clock)) {
+      announce(server, terminal);
+      Thread.sleep(Long.MAX_VALUE);
+    }
+  }
+
+  private InetSocketAddress address() {
+    if (port < 0 || port > 0xffff) {
+      throw new UsageException("--port must be from 0 to 65535");
+    }
+    var address = new InetSocketAddress(bind, port);
+    if (address.isUnresolved()) {
+      throw new UsageException("--bind: no address is called " + bind);
+    }
+    VisitorServer.checkAccess(address.getAddress(), token);
+    return address;
+  }
+
+  private static RedisUrl parse(String url) {
+    try {
+      return RedisUrl.parse(url);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("--redis: " + e.getMessage());
+    }
+  }
+
+  private static void announce(VisitorServer server, Terminal terminal) throws IOException {
+    terminal.println("The dashboard is at " + server.url());
+    terminal.out().flush();
+  }
+}

@@ -1,0 +1,227 @@
+package dev.headcount.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headcount.visitors.Visits;
+import dev.headcount.visitors.store.VisitorStore;
+import java.io.IOException;
+import java.io.Writer;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(200)
+class VisitorsCommandTest {
+  private static final String EVENTS =
+      """
+      ts,user,via
+      2025-01-01T10:00:00Z,a,=mail
+      2025-01-01T23:30:00Z,b,ads
+      2025-01-03T10:00:00Z,a,ads
+      """;
+
+  @TempDir Path folder;
+  private Path store;
+
+  @BeforeEach
+  void nameStore() {
+    store = folder.resolve("site.db");
+  }
+
+  @Test
+  void ingestAnnouncesTheMachinesZoneAndCountsOnlyWhatIsNew() {
+    Run first = ingest(store);
+    assertThat(first.result()).isEqualTo("3 new hits");
+    assertThat(first.err()).contains("this machine's zone");
+    assertThat(ingest(store)).isEqualTo(new Run(0, "0 new hits\n", ""));
+  }
+
+  @Test
+  void aReportIsATableCsvOrJson() {
+    ingest(store, "--zone", "UTC");
+    assertThat(report())
+        .isEqualTo(
+            new Run(
+                0,
+                """
+                day         visitors  lower  upper  exact  without_bots  hits
+                2025-01-01         2      2      2    yes             2     2
+                2025-01-02         0      0      0    yes             0     0
+                2025-01-03         1      1      1    yes             1     1
+                total              2      2      2    yes             2     3
+                """,
+                "covers 2025-01-01 to 2025-01-03 in UTC\n"));
+    assertThat(report("--top", "channel", "--output", "csv").result().lines())
+        .containsExactly(
+            "channel,visitors,lower,upper,exact,without_bots,hits",
+            "ads,2,2,2,true,2,2",
+            "'=mail,1,1,1,true,1,1");
+    assertThat(
+            report(
+                    "--json",
+                    "--zone",
+                    "Europe/Berlin",
+                    "--from",
+                    "2025-01-02",
+                    "--to",
+                    "2025-01-02")
+                .result())
+        .startsWith("{\"from\":\"2025-01-02T00:00:00+01:00\",\"to\":\"2025-01-03T00:00:00+01:00\"")
+        .contains(
+            "\"series\":[{\"start\":\"2025-01-02T00:00:00+01:00\",\"visitors\":{\"estimate\":1,");
+    assertThat(report("--where", "channel==mail").result()).containsPattern("total +1 ");
+    assertThat(report("--returning", "--from", "2025-01-03", "--to", "2025-01-04").result())
+        .containsPattern("returning +1 ");
+    assertThat(report("--rolling").result()).containsPattern("last30Days +0 ");
+    assertThat(report("--from", "2025-01-01T10:05:00Z", "--json").err())
+        .contains("covers 2025-01-01T10:00:00Z", "widened");
+  }
+
+  @Test
+  void mistakesGetOneLineAndLeaveNoFileBehind() {
+    assertThat(report().failure(1)).endsWith("site.db: no such file");
+    assertThat(Run.of("visitors", "ingest", "nowhere.log", "--store", store).failure(1))
+        .contains("no such file");
+    assertThat(ingest(store, "--zone", "Mars").failure(2)).contains("unknown time zone");
+    assertThat(Run.of("visitors", "serve").failure(2)).contains("--store");
+    assertThat(Run.of("visitors", "serve", "--store", store, "--bind", "0.0.0.0").failure(2))
+        .contains("needs a token");
+    assertThat(store).doesNotExist();
+    ingest(store);
+    assertThat(report("--from", "01/02/2025").failure(2)).contains("01/02/2025");
+    assertThat(report("--top", "page").failure(2)).endsWith("there are: channel");
+  }
+
+  @Test
+  void mergeJoinsStoresOfOneZoneAndRefusesOthersBeforeItWrites() {
+    Path one = folder.resolve("one.db");
+    Path tokyo = folder.resolve("tokyo.db");
+    ingest(one, "--zone", "Europe/Berlin");
+    ingest(tokyo, "--zone", "Asia/Tokyo");
+    assertThat(Run.of("visitors", "merge", one, tokyo, "--store", store).failure(1))
+        .contains("Asia/Tokyo", "Europe/Berlin");
+    assertThat(store).doesNotExist();
+    assertThat(Run.of("visitors", "merge", one, "--store", store).result()).isEqualTo("3 new hits");
+    assertThat(Run.of("visitors", "merge", one, "--store", store).result()).isEqualTo("0 new hits");
+  }
+
+  @Test
+  void retentionDropsOldDaysOnlyWhenAskedFor() throws IOException {
+    String events = "time,visitor\n2020-01-01,old\n" + LocalDate.now(ZoneOffset.UTC) + ",new\n";
+    Run.withInput(events, "visitors", "ingest", "--store", store, "--format", "csv").result();
+    assertThat(hits()).isEqualTo(2);
+    Run.withInput(
+            events, "visitors", "ingest", "--store", store, "--format", "csv", "--retain-days", 30)
+        .result();
+    assertThat(hits()).isEqualTo(1);
+  }
+
+  @Test
+  void anIngestKilledAgainAndAgainCountsEachLineOnce() throws Exception {
+    int lines = 400_000;
+    Path log = folder.resolve("access.log");
+    try (Writer out = Files.newBufferedWriter(log)) {
+      for (int n = 0; n < lines; n++) {
+        out.write(line(n));
+      }
+    }
+    VisitorStore.openOrCreate(store, ZoneOffset.UTC).close();
+    for (int kill = 0; kill < 2; kill++) {
+      long before = hits();
+      // A small heap makes for many commits.
+      ProcessBuilder ingest = Run.process("visitors", "ingest", log, "--store", store);
+      ingest.command().add(1, "-Xmx32m");
+      Process process = ingest.start();
+      awaitHits(before + 1, process);
+      process.destroyForcibly().waitFor();
+    }
+    assertThat(hits()).isLessThan(lines);
+    Run.of("visitors", "ingest", log, "--store", store).result();
+    assertThat(hits()).isEqualTo(lines);
+  }
+
+  @Test
+  void serveFollowsALogTakesPostsAndKeepsThemThroughAKill() throws Exception {
+    Path log = Files.writeString(folder.resolve("access.log"), line(0));
+    Path errors = folder.resolve("errors");
+    Process process =
+        Run.process(
+                "visitors",
+                "serve",
+                "--store",
+                store,
+                "--zone",
+                "UTC",
+                "--port",
+                0,
+                "--follow",
+                log)
+            .redirectError(errors.toFile())
+            .start();
+    try {
+      String announcement = process.inputReader(UTF_8).readLine();
+      assertThat(announcement).startsWith("The dashboard is at http://127.0.0.1:");
+      Files.writeString(log, line(1), APPEND);
+      awaitHits(2, process);
+      URI events = URI.create(announcement.substring(announcement.indexOf("http")) + "api/events");
+      HttpClient.newHttpClient()
+          .send(
+              HttpRequest.newBuilder(events)
+                  .POST(BodyPublishers.ofString("{\"visitor\":1}"))
+                  .build(),
+              BodyHandlers.discarding());
+    } finally {
+      process.destroyForcibly().waitFor();
+    }
+    assertThat(hits()).isEqualTo(3);
+    assertThat(errors).content().startsWith("created ").hasLineCount(1);
+  }
+
+  private static String line(int n) {
+    return "192.0.2."
+        + n % 200
+        + " - - [03/Mar/2025:10:00:00 +0000] \"GET /"
+        + n
+        + " HTTP/1.1\" 200 1\n";
+  }
+
+  private void awaitHits(long wanted, Process writer) throws Exception {
+    while (hits() < wanted) {
+      assertThat(writer.isAlive()).isTrue();
+      Thread.sleep(10);
+    }
+  }
+
+  private long hits() throws IOException {
+    try (VisitorStore opened = VisitorStore.open(store)) {
+      return opened.read(Visits::revision);
+    }
+  }
+
+  private static Run ingest(Path into, Object... options) {
+    List<Object> args = new ArrayList<>(List.of("visitors", "ingest", "--store", into));
+    args.addAll(List.of("--time", "ts", "--visitor", "user", "--dimension", "channel=via"));
+    args.addAll(List.of(options));
+    return Run.withInput(EVENTS, args.toArray());
+  }
+
+  private Run report(Object... options) {
+    List<Object> args = new ArrayList<>(List.of("visitors", "report", "--store", store));
+    args.addAll(List.of(options));
+    return Run.of(args.toArray());
+  }
+}

@@ -1,0 +1,31 @@
+package dev.headcount.visitors;
+
+import dev.headcount.sketch.Estimate;
+import dev.headcount.sketch.HyperLogLog;
+import java.util.OptionalLong;
+
+/**
+ * Who came during some span.
+ *
+ * @param everyone the sketch of all visitors
+ * @param people the sketch of those who did not declare themselves bots
+ * @param hits how often they came, where the source knows
+ * @param unlisted at most this many more hits belong here, but were counted under "(other)"
+ */
+public record Tally(HyperLogLog everyone, HyperLogLog people, OptionalLong hits, long unlisted) {
+  public Estimate visitors(double confidence) {
+    return bounded(everyone.estimate(confidence));
+  }
+
+  public Estimate withoutBots(double confidence) {
+    return bounded(people.estimate(confidence)).atMost(visitors(confidence).upper());
+  }
+
+  /** A count of some of these visitors, given what is known of their hits. */
+  public Estimate bounded(Estimate estimate) {
+    Estimate capped = estimate.atMost(hits.orElse(Long.MAX_VALUE));
+    return unlisted == 0
+        ? capped
+        : new Estimate(capped.value(), capped.lower(), capped.upper() + unlisted, false);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.headcount.visitors.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.javalin.http.Context;
+import io.javalin.http.ForbiddenResponse;
+import io.javalin.http.UnauthorizedResponse;
+import java.security.MessageDigest;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides who may read and post. A token travels in a header that no browser adds by itself, so
+ * another site's page cannot borrow it. Without one the server is on loopback, and must still keep
+ * out the pages that its user's browser has open.
+ */
+record Access(@Nullable String token) {
+  /** Any other name may be a stranger's that was pointed at this machine. */
+  private static final Pattern LOOPBACK_HOST =
+      Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?");
+
+  private static final Set<String> OWN_FETCH_SITES = Set.of("same-origin", "none");
+  private static final String BEARER = "Bearer ";
+
+  void check(Context request) {
+    if (token == null) {
+      requireLocal(request);
+    } else if (!bears(token, request.header("Authorization"))) {
+      request.header("WWW-Authenticate", "Bearer");
+      throw new UnauthorizedResponse("send the token as \"Authorization: Bearer TOKEN\"");
+    }
+  }
+
+  private static boolean bears(String token, @Nullable String header) {
+    return header != null
+        && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
+        && MessageDigest.isEqual(
+            header.substring(BEARER.length()).getBytes(UTF_8), token.getBytes(UTF_8));
+  }
+
+  private static void requireLocal(Context request) {
+    String host = request.header("Host");
+    if (host == null || !LOOPBACK_HOST.matcher(host).matches()) {
+      throw new ForbiddenResponse("without a token, this server answers only as localhost");
+    }
+    // A proxy on this machine would otherwise open the server to all of its own clients.
+    if (request.header("X-Forwarded-For") != null || request.header("Forwarded") != null) {
+      throw new ForbiddenResponse("behind a proxy, this server needs a token");
+    }
+    String origin = request.header("Origin");
+    String site = request.header("Sec-Fetch-Site");
+    if ((origin != null && !origin.equals("http://" + host))
+        || (site != null && !OWN_FETCH_SITES.contains(site))) {
+      throw new ForbiddenResponse("another site's page may not use this server");
+    }
+  }
+}

@@ -1,0 +1,174 @@
+package dev.headcount.visitors.http;
+
+import dev.headcount.visitors.InvalidRequestException;
+import dev.headcount.visitors.Visits;
+import dev.headcount.visitors.query.Reports;
+import io.javalin.Javalin;
+import io.javalin.config.JavalinConfig;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import io.javalin.util.JavalinException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Clock;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the dashboard and the HTTP API over a source of visits. Only a store takes events. */
+public final class VisitorServer implements Closeable {
+  private static final Pattern TOKEN = Pattern.compile("[!-~]+");
+
+  private static final Map<String, String> HEADERS =
+      Map.of(
+          "Content-Security-Policy",
+          "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+          "Cross-Origin-Resource-Policy",
+          "same-origin",
+          "X-Content-Type-Options",
+          "nosniff",
+          "Referrer-Policy",
+          "no-referrer",
+          "Cache-Control",
+          "no-store");
+
+  private final Visits.Source source;
+  private final Clock clock;
+  private final Access access;
+  private final InetAddress address;
+  private final Api api;
+  private final Metrics metrics = new Metrics();
+  private final Javalin javalin;
+
+  private VisitorServer(Visits.Source source, Clock clock, Access access, InetAddress address) {
+    this.source = source;
+    this.clock = clock;
+    this.access = access;
+    this.address = address;
+    api = new Api(source, clock);
+    javalin = Javalin.create(this::configure);
+  }
+
+  /** Refuses to open an address other than loopback without a token, and a malformed token. */
+  public static void checkAccess(InetAddress address, @Nullable String token) {
+    if (token == null && !address.isLoopbackAddress()) {
+      throw new InvalidRequestException(
+          "listening on " + address.getHostAddress() + " needs a token; set HEADCOUNT_TOKEN");
+    }
+    if (token != null && !TOKEN.matcher(token).matches()) {
+      throw new InvalidRequestException("a token is made of ASCII letters, digits and punctuation");
+    }
+  }
+
+  /**
+   * Starts listening; port 0 takes any free one.
+   *
+   * @param token what every request for data must carry; null only on loopback
+   */
+  public static VisitorServer start(
+      Visits.Source source, InetSocketAddress address, @Nullable String token, Clock clock)
+      throws IOException {
+    checkAccess(address.getAddress(), token);
+    var server = new VisitorServer(source, clock, new Access(token), address.getAddress());
+    String host = address.getAddress().getHostAddress();
+    try {
+      server.javalin.start(host, address.getPort());
+    } catch (JavalinException e) {
+      Throwable cause = e;
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      throw new IOException(
+          "cannot listen on " + host + ":" + address.getPort() + ": " + cause.getMessage(), e);
+    }
+    return server;
+  }
+
+  /** Where the dashboard is. */
+  public URI url() {
+    String host = address.getHostAddress();
+    if (address instanceof Inet6Address) {
+      host = address.isLoopbackAddress() ? "[::1]" : "[" + host + "]";
+    }
+    return URI.create("http://" + host + ":" + javalin.port() + "/");
+  }
+
+  @Override
+  public void close() {
+    javalin.stop();
+  }
+
+  private void configure(JavalinConfig config) {
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    config.http.prefer405over404 = true;
+    RoutesConfig routes = config.routes;
+    routes.before(request -> HEADERS.forEach(request::header));
+    routes.after(request -> metrics.countResponse(request.statusCode()));
+    Dashboard.addTo(routes);
+    routes.get("/healthz", this::health);
+    Map.<String, Handler>of(
+            "/api/status", api::status,
+            "/api/visitors", api::visitors,
+            "/api/rolling", api::rolling,
+            "/api/top", api::top,
+            "/api/returning", api::returning,
+            "/api/sketch", api::sketch,
+            "/metrics", this::metrics)
+        .forEach((path, handler) -> routes.get(path, guarded(handler)));
+    routes.post("/api/events", guarded(api::events));
+    routes.exception(HttpResponseException.class, (e, request) -> fail(request, e.getStatus(), e));
+    routes.exception(
+        InvalidRequestException.class,
+        (e, request) -> fail(request, HttpStatus.BAD_REQUEST.getCode(), e));
+    routes.exception(
+        IOException.class,
+        (e, request) -> fail(request, HttpStatus.SERVICE_UNAVAILABLE.getCode(), e));
+  }
+
+  private Handler guarded(Handler handler) {
+    return request -> {
+      access.check(request);
+      handler.handle(request);
+    };
+  }
+
+  /** Needs no token, so it tells nothing of the cause. */
+  private void health(Context request) {
+    try {
+      source.read(Visits::revision);
+      request.result("ok\n");
+    } catch (IOException e) {
+      request.status(HttpStatus.SERVICE_UNAVAILABLE).result("cannot read the visits\n");
+    }
+  }
+
+  private void metrics(Context request) throws IOException {
+    String text =
+        source.read(visits -> metrics.render(new Reports(visits, clock), api.acceptedEvents()));
+    request.contentType(Metrics.CONTENT_TYPE).result(text);
+  }
+
+  private static void fail(Context request, int status, Exception cause) {
+    try {
+      Api.respond(
+          request.status(status),
+          json -> {
+            json.writeStartObject();
+            json.writeStringField("error", cause.getMessage());
+            json.writeEndObject();
+          });
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The HTTP API and the dashboard. */
+@NullMarked
+package dev.headcount.visitors.http;
+
+import org.jspecify.annotations.NullMarked;

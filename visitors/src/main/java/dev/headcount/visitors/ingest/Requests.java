@@ -1,0 +1,161 @@
+package dev.headcount.visitors.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headcount.input.Batch;
+import dev.headcount.input.ClientAddress;
+import dev.headcount.input.Column;
+import dev.headcount.visitors.store.Dimensions;
+import dev.headcount.visitors.store.Hits;
+import java.util.Arrays;
+import java.util.List;
+
+/** Finds the pages and channels of one batch of log lines at a time. */
+final class Requests {
+  /** The columns that it needs, which must be a batch's first. */
+  static final List<Column> COLUMNS =
+      List.of(
+          Column.optional("ip"),
+          Column.optional("path"),
+          Column.optional("query"),
+          Column.optional("status"),
+          Column.optional("referrer"),
+          Column.optional("agent"));
+
+  private static final int IP = 0;
+  private static final int PATH = 1;
+  private static final int QUERY = 2;
+  private static final int STATUS = 3;
+  private static final int REFERRER = 4;
+  private static final int AGENT = 5;
+
+  private static final int LONGEST_EXTENSION = 11;
+  private static final byte[] UTM_SOURCE = "utm_source=".getBytes(UTF_8);
+  private static final byte[] DIRECT = Web.DIRECT.getBytes(UTF_8);
+  private static final byte[] NONE = {};
+
+  private final Memo<Boolean> bots = new Memo<>(Web::isBot);
+  private final Memo<Boolean> privates = new Memo<>(ClientAddress::isPrivate);
+  private final Memo<Web.Kind> kinds = new Memo<>(Web::kindOf);
+  private final Memo<byte[]> hosts = new Memo<>(url -> Web.host(url).getBytes(UTF_8));
+  private final Memo<byte[]> sources = new Memo<>(text -> Web.source(text).getBytes(UTF_8));
+
+  // For each row: where its page ends, or 0 if it has none; and its channel or asset's referrer.
+  private int[] pageEnds = {};
+  private byte[][] origins = {};
+  private boolean hasPublicClient;
+
+  /** Makes room for the rows of this batch. */
+  void begin(Batch batch) {
+    if (pageEnds.length < batch.size()) {
+      pageEnds = new int[2 * batch.size()];
+      origins = new byte[2 * batch.size()][];
+    }
+  }
+
+  /** Works a row out, and returns whether its client says that it is a bot. */
+  boolean read(Batch batch, int row) {
+    byte[] bytes = batch.bytes();
+    if (!hasPublicClient) {
+      hasPublicClient = !privates.of(bytes, batch.start(row, IP), end(batch, row, IP));
+    }
+    int from = batch.start(row, PATH);
+    int to = end(batch, row, PATH);
+    pageEnds[row] = 0;
+    origins[row] = NONE;
+    if (from < to && bytes[from] == '/' && wasServed(batch, row)) {
+      int pathEnd = find(bytes, from, to, '?', '#');
+      switch (kindOf(bytes, from, pathEnd)) {
+        case PAGE -> {
+          pageEnds[row] = pathEnd;
+          origins[row] = channel(batch, row, pathEnd);
+        }
+        case FURNITURE -> origins[row] = referrerHost(batch, row);
+        case ASSET -> {}
+      }
+    }
+    return bots.of(bytes, batch.start(row, AGENT), end(batch, row, AGENT));
+  }
+
+  /** Tags the latest hit with what {@link #read} found in this row. */
+  void tag(Batch batch, int row, Hits hits) {
+    byte[] origin = origins[row];
+    if (pageEnds[row] > 0) {
+      hits.tag(Dimensions.PAGE, batch.bytes(), batch.start(row, PATH), pageEnds[row]);
+      hits.tag(Dimensions.CHANNEL, origin, 0, origin.length);
+    } else {
+      hits.tag(Dimensions.ASSET_REFERRER, origin, 0, origin.length);
+    }
+  }
+
+  boolean hasPublicClient() {
+    return hasPublicClient;
+  }
+
+  /** A success, or "not modified". A redirect is followed by a request for the real page. */
+  private static boolean wasServed(Batch batch, int row) {
+    byte[] bytes = batch.bytes();
+    int at = batch.start(row, STATUS);
+    return batch.length(row, STATUS) != 3
+        || bytes[at] == '2'
+        || (bytes[at] == '3' && bytes[at + 1] == '0' && bytes[at + 2] == '4');
+  }
+
+  private Web.Kind kindOf(byte[] bytes, int from, int to) {
+    for (int at = to - 1; at > from && at >= to - 1 - LONGEST_EXTENSION && bytes[at] != '/'; at--) {
+      if (bytes[at] == '.') {
+        return kinds.of(bytes, at + 1, to);
+      }
+    }
+    return Web.Kind.PAGE;
+  }
+
+  private byte[] channel(Batch batch, int row, int pathEnd) {
+    byte[] channel =
+        batch.length(row, QUERY) > 0
+            ? source(batch.bytes(), batch.start(row, QUERY), end(batch, row, QUERY))
+            : source(batch.bytes(), pathEnd, end(batch, row, PATH));
+    if (channel.length == 0) {
+      channel = referrerHost(batch, row);
+    }
+    return channel.length == 0 ? DIRECT : channel;
+  }
+
+  private byte[] source(byte[] bytes, int from, int to) {
+    for (int at = from; at < to; ) {
+      int start = bytes[at] == '?' ? at + 1 : at;
+      int end = find(bytes, start, to, '&', '#');
+      int value = start + UTM_SOURCE.length;
+      if (value < end && Arrays.equals(bytes, start, value, UTM_SOURCE, 0, UTM_SOURCE.length)) {
+        return sources.of(bytes, value, end);
+      }
+      at = end + 1;
+    }
+    return NONE;
+  }
+
+  private byte[] referrerHost(Batch batch, int row) {
+    byte[] bytes = batch.bytes();
+    int from = batch.start(row, REFERRER);
+    int to = end(batch, row, REFERRER);
+    if (from == to) {
+      return NONE;
+    }
+    // Only the scheme and host are looked up, since those repeat.
+    int slash = find(bytes, from, to, '/', '?');
+    boolean hasScheme = slash + 1 < to && bytes[slash + 1] == '/';
+    return hosts.of(bytes, from, hasScheme ? find(bytes, slash + 2, to, '/', '?') : slash);
+  }
+
+  private static int find(byte[] bytes, int from, int to, char one, char other) {
+    int at = from;
+    while (at < to && bytes[at] != one && bytes[at] != other) {
+      at++;
+    }
+    return at;
+  }
+
+  private static int end(Batch batch, int row, int column) {
+    return batch.start(row, column) + batch.length(row, column);
+  }
+}

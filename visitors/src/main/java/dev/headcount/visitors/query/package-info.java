@@ -1,0 +1,5 @@
+/** Reports on any source of visits. */
+@NullMarked
+package dev.headcount.visitors.query;
+
+import org.jspecify.annotations.NullMarked;

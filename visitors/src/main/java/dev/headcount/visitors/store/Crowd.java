@@ -1,0 +1,86 @@
+package dev.headcount.visitors.store;
+
+import dev.headcount.sketch.HyperLogLog;
+import dev.headcount.visitors.Tally;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The visitors and hits of one bucket. People and bots are kept apart, so a hit is one add. */
+final class Crowd {
+  private final HyperLogLog people;
+  private @Nullable HyperLogLog bots;
+  private long hits;
+
+  Crowd() {
+    this(HyperLogLog.create(), null, 0);
+  }
+
+  private Crowd(HyperLogLog people, @Nullable HyperLogLog bots, long hits) {
+    this.people = people;
+    this.bots = bots;
+    this.hits = hits;
+  }
+
+  /** Reads a row that starts with the columns hits, people and bots. */
+  static Crowd read(ResultSet row) throws SQLException {
+    byte[] people = row.getBytes(2);
+    byte[] bots = row.getBytes(3);
+    return new Crowd(
+        people == null ? HyperLogLog.create() : HyperLogLog.fromBytes(people),
+        bots == null ? null : HyperLogLog.fromBytes(bots),
+        row.getLong(1));
+  }
+
+  /** Counts a hit, and returns whether that took memory. */
+  boolean add(long visitor, boolean isBot) {
+    hits++;
+    HyperLogLog sketch = isBot ? bots() : people;
+    return sketch.addHash(visitor) && sketch.isExact();
+  }
+
+  /** Adds the other's visitors and hits, and returns this. */
+  Crowd add(Crowd other) {
+    hits += other.hits;
+    people.merge(other.people);
+    if (other.bots != null) {
+      bots().merge(other.bots);
+    }
+    return this;
+  }
+
+  long hits() {
+    return hits;
+  }
+
+  /** The same visitors, without hits that were counted before. */
+  Crowd without(long countedHits) {
+    return new Crowd(people, bots, hits - countedHits);
+  }
+
+  /** A figure that the number of its visitors does not pass. */
+  long mostVisitors() {
+    return Math.min(hits, people.estimate().upper() + (bots == null ? 0 : bots.estimate().upper()));
+  }
+
+  byte @Nullable [] peopleBytes() {
+    return people.isEmpty() ? null : people.toBytes();
+  }
+
+  byte @Nullable [] botBytes() {
+    return bots == null ? null : bots.toBytes();
+  }
+
+  Tally toTally(long unlisted) {
+    HyperLogLog everyone = bots == null ? people : HyperLogLog.union(people, bots);
+    return new Tally(everyone, people, OptionalLong.of(hits), unlisted);
+  }
+
+  private HyperLogLog bots() {
+    if (bots == null) {
+      bots = HyperLogLog.create();
+    }
+    return bots;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.headcount.visitors.store;
+
+import dev.headcount.visitors.Filter;
+import dev.headcount.visitors.Span;
+import dev.headcount.visitors.Tally;
+import dev.headcount.visitors.Visits;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+
+/** A store as one transaction sees it. */
+record Snapshot(Sql sql, Timeline timeline) implements Visits {
+  @Override
+  public ZoneId zone() {
+    return timeline.zone();
+  }
+
+  @Override
+  public boolean isDaily() {
+    return false;
+  }
+
+  @Override
+  public Optional<Span> extent() throws IOException {
+    return totals().extent();
+  }
+
+  @Override
+  public long revision() throws IOException {
+    return totals().hits();
+  }
+
+  @Override
+  public Span cover(Span span) {
+    return Timeline.quarters(Timeline.firstQuarter(span), Timeline.endQuarter(span));
+  }
+
+  @Override
+  public Tally total(Span span) throws IOException {
+    return totals().sum(Timeline.firstQuarter(span), Timeline.endQuarter(span)).toTally(0);
+  }
+
+  @Override
+  public List<String> dimensions() throws IOException {
+    return sql.list("SELECT name FROM dimensions ORDER BY name", row -> row.getString(1));
+  }
+
+  @Override
+  public Tally total(Span span, Filter filter) throws IOException {
+    return breakdown(filter.dimension(), span).union(filter.values());
+  }
+
+  @Override
+  public List<Ranked> top(String dimension, Span span, int limit) throws IOException {
+    List<String> own = dimension.equals(Dimensions.CHANNEL) ? new Settings(sql).sites() : List.of();
+    return breakdown(dimension, span)
+        .top(limit, value -> own.stream().noneMatch(site -> isWithin(value, site)));
+  }
+
+  private static boolean isWithin(String host, String site) {
+    return host.equals(site) || host.endsWith("." + site);
+  }
+
+  private Totals totals() {
+    return new Totals(sql, timeline);
+  }
+
+  private Breakdown breakdown(String dimension, Span span) {
+    return new Breakdown(
+        sql, dimension, span.firstDay(zone()).toEpochDay(), span.lastDay(zone()).toEpochDay());
+  }
+}

@@ -1,0 +1,158 @@
+package dev.headcount.visitors.store;
+
+import dev.headcount.sketch.SketchFormatException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteOpenMode;
+
+/** One connection to a store's file, for one thread at a time. Its errors name the file. */
+final class Sql implements Closeable {
+  private static final int BUSY_MILLIS = 120_000;
+
+  private final Path file;
+  private final Connection connection;
+  private final Map<String, PreparedStatement> statements = new HashMap<>();
+
+  /** Makes a value of the current row. */
+  interface Row<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** Takes the current row, and says whether it wants the next. */
+  interface Scanner {
+    boolean accept(ResultSet row) throws SQLException, IOException;
+  }
+
+  /** The inside of a transaction. */
+  interface Work<T> {
+    T run() throws IOException;
+  }
+
+  Sql(Path file) throws IOException {
+    this.file = file;
+    var config = new SQLiteConfig();
+    config.resetOpenMode(SQLiteOpenMode.CREATE);
+    config.setBusyTimeout(BUSY_MILLIS);
+    config.setGetGeneratedKeys(false);
+    try {
+      connection = config.createConnection("jdbc:sqlite:" + file.toUri().toASCIIString());
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  Path file() {
+    return file;
+  }
+
+  /** Runs the work on one snapshot, which no writer disturbs. */
+  <T> T reading(Work<T> work) throws IOException {
+    return transaction("BEGIN", work);
+  }
+
+  /** Runs the work as the only writer, and keeps all of it or nothing. */
+  <T> T writing(Work<T> work) throws IOException {
+    return transaction("BEGIN IMMEDIATE", work);
+  }
+
+  void update(String statement, @Nullable Object... arguments) throws IOException {
+    try {
+      prepare(statement, arguments).executeUpdate();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  void scan(String query, Scanner scanner, Object... arguments) throws IOException {
+    try (ResultSet rows = prepare(query, arguments).executeQuery()) {
+      boolean wanted = true;
+      while (wanted && rows.next()) {
+        wanted = scanner.accept(rows);
+      }
+    } catch (SQLException e) {
+      throw failure(e);
+    } catch (SketchFormatException e) {
+      throw new IOException(file + ": " + e.getMessage(), e);
+    }
+  }
+
+  <T> List<T> list(String query, Row<T> reader, Object... arguments) throws IOException {
+    List<T> values = new ArrayList<>();
+    scan(query, row -> values.add(reader.read(row)), arguments);
+    return values;
+  }
+
+  <T> Optional<T> first(String query, Row<T> reader, Object... arguments) throws IOException {
+    return list(query, reader, arguments).stream().findFirst();
+  }
+
+  /** The first column of the first row, with 0 for no row and for NULL. */
+  long number(String query, Object... arguments) throws IOException {
+    return first(query, row -> row.getLong(1), arguments).orElse(0L);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  private <T> T transaction(String begin, Work<T> work) throws IOException {
+    update(begin);
+    try {
+      T result = work.run();
+      update("COMMIT");
+      return result;
+    } catch (IOException | RuntimeException | Error e) {
+      try {
+        update("ROLLBACK");
+      } catch (IOException alreadyRolledBack) {
+        e.addSuppressed(alreadyRolledBack);
+      }
+      throw e;
+    }
+  }
+
+  private PreparedStatement prepare(String text, @Nullable Object[] arguments) throws SQLException {
+    PreparedStatement statement = statements.get(text);
+    if (statement == null) {
+      statement = connection.prepareStatement(text);
+      statements.put(text, statement);
+    }
+    for (int i = 0; i < arguments.length; i++) {
+      statement.setObject(i + 1, arguments[i]);
+    }
+    return statement;
+  }
+
+  private IOException failure(SQLException e) {
+    // The driver finalises a statement that has failed, so none of them can be trusted again.
+    statements.clear();
+    String reason =
+        switch (SQLiteErrorCode.getErrorCode(e.getErrorCode())) {
+          case SQLITE_NOTADB -> Schema.NOT_A_STORE;
+          case SQLITE_CORRUPT -> "the store is damaged";
+          case SQLITE_FULL -> "the disk is full";
+          case SQLITE_BUSY -> "another program has kept the store locked for too long";
+          case SQLITE_READONLY, SQLITE_CANTOPEN -> "needs the right to write it and its folder";
+          default -> e.getMessage();
+        };
+    return new IOException(file + ": " + reason, e);
+  }
+}

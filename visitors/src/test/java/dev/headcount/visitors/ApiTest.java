@@ -1,0 +1,194 @@
+package dev.headcount.visitors;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headcount.sketch.HyperLogLog;
+import dev.headcount.sketch.RedisFormat;
+import dev.headcount.visitors.http.VisitorServer;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ApiTest extends ServerFixture {
+  private static final String ALICE = "{\"visitor\":\"alice\"}";
+
+  @BeforeEach
+  void start() throws IOException {
+    serve(store, null);
+  }
+
+  @Test
+  void eventsComeSinglyInArraysOrByTheLineAndAreStoredWhenAcknowledged() throws Exception {
+    assertThat(send(posting(ALICE)).body()).isEqualTo("{\"stored\":1}\n");
+    send(
+        posting(
+            "[{\"visitor\":42,\"time\":1743379200000,\"page\":\"/é\"},{\"visitor\":\"42\",\"bot\":true}]"));
+    send(posting(ALICE + "\n{\"visitor\":\"bob\",\"dimensions\":{\"plan\":\"free\"}}\n"));
+    assertThat(totals(open("site.db", "UTC"))).containsExactly(3L, 5L);
+    assertThat(top(store, "page")).containsOnlyKeys("/é");
+    assertThat(get("api/status").get("dimensions").toString()).isEqualTo("[\"page\",\"plan\"]");
+  }
+
+  @Test
+  void aSeriesHasTheDocumentedShape() throws Exception {
+    add(store, "2025-03-30T22:30:00Z a");
+    String one = "{\"estimate\":1,\"lower\":1,\"upper\":1,\"exact\":true}";
+    assertThat(send(request("api/visitors?by=day&zone=Europe/Berlin")).body())
+        .isEqualToIgnoringWhitespace(
+            """
+            {"from":"2025-03-31T00:00:00+02:00","to":"2025-04-01T00:00:00+02:00",
+             "zone":"Europe/Berlin","visitors":E,"hits":1,"withoutBots":E,"series":[
+              {"start":"2025-03-31T00:00:00+02:00","visitors":E,"hits":1,"withoutBots":E}]}"""
+                .replace(":E,\"", ":" + one + ",\"")
+                .replace(":E}", ":" + one + "}"));
+  }
+
+  @Test
+  void everyReportAnswersOverHttp() throws Exception {
+    add(
+        store,
+        "2025-03-31T01:00:00Z a / x",
+        "2025-03-31T01:00:00Z b / y",
+        "2025-03-30T01:00:00Z a /old z");
+    assertThat(visitors(get("api/visitors?dimension=channel&value=x&value=z"))).isEqualTo(1);
+    assertThat(get("api/visitors?from=2025-03-31T03:01:00+02:00").has("asked")).isTrue();
+    assertThat(visitors(get("api/rolling").getAsJsonObject("today"))).isEqualTo(2);
+    assertThat(get("api/top?dimension=page&limit=1").getAsJsonArray("values").toString())
+        .startsWith("[{\"value\":\"/\",")
+        .doesNotContain("old");
+    assertThat(get("api/returning?from=2025-03-31").get("returning").toString())
+        .startsWith("{\"estimate\":1,");
+    var expected = HyperLogLog.create();
+    expected.addAll(List.of("a", "b"));
+    assertThat(CLIENT.send(request("api/sketch").build(), BodyHandlers.ofByteArray()).body())
+        .isEqualTo(RedisFormat.write(expected));
+    assertThat(send(request("healthz")).body()).isEqualTo("ok\n");
+    assertThat(send(request("metrics")).body())
+        .contains(
+            "# TYPE headcount_visitors gauge\n",
+            "\nheadcount_visitors{window=\"today\"} 2\n",
+            "\nheadcount_http_responses_total{code=\"200\"} ");
+  }
+
+  @Test
+  void aBadEventIsNamedAndNoneOfItsBatchIsStored() throws Exception {
+    for (String bad :
+        List.of(
+            "{}",
+            "7",
+            "{\"visitor\":",
+            "{\"visitor\":[]}",
+            "{\"visitor\":\"b\",\"time\":\"soon\"}",
+            "{\"visitor\":\"b\",\"time\":\"2999-01-01\"}",
+            "{\"visitor\":\"b\",\"pgae\":\"/\"}",
+            "[".repeat(5000))) {
+      assertRefused(send(posting("[" + ALICE + "," + bad + "]")), 400, "event 2: ");
+    }
+    assertRefused(send(posting("")), 400, "empty");
+    assertThat(totals(store)).containsExactly(0L, 0L);
+  }
+
+  @Test
+  void aBadQuestionIsToldWhy() throws Exception {
+    assertRefused(send(request("api/visitors?form=2025-01-01")), 400, "unknown parameter");
+    assertRefused(send(request("api/visitors?zone=Mars")), 400, "unknown time zone");
+    assertRefused(send(request("api/visitors?by=decade")), 400, "decade");
+    assertRefused(send(request("api/visitors?confidence=NaN")), 400, "confidence");
+    assertRefused(send(request("api/visitors?value=x")), 400, "dimension");
+    assertRefused(send(request("api/top?dimension=page")), 400, "there is no dimension");
+    assertRefused(send(request("api/top?dimension=page&limit=many")), 400, "must be a number");
+  }
+
+  @Test
+  void concurrentPostsAreAllStoredExceptThoseRefused() {
+    String tooMany =
+        IntStream.range(0, 33)
+            .mapToObj(n -> "\"d" + n + "\":1")
+            .collect(Collectors.joining(",", "{\"visitor\":0,\"dimensions\":{", "}}"));
+    List<CompletableFuture<HttpResponse<String>>> answers =
+        IntStream.range(0, 60)
+            .mapToObj(n -> posting(n % 10 == 0 ? tooMany : "{\"visitor\":" + n + "}").build())
+            .map(post -> CLIENT.sendAsync(post, BodyHandlers.ofString()))
+            .toList();
+    for (int n = 0; n < 60; n++) {
+      assertThat(answers.get(n).join().statusCode()).isEqualTo(n % 10 == 0 ? 400 : 200);
+    }
+    assertThat(store).satisfies(s -> assertThat(totals(s)).containsExactly(54L, 54L));
+  }
+
+  @Test
+  void aBodyPastTheLimitIsRefusedThoughItAnnouncesNoLength() throws Exception {
+    String full = ALICE + " ".repeat((4 << 20) - ALICE.length());
+    assertThat(send(posting(full)).statusCode()).isEqualTo(200);
+    var chunked =
+        BodyPublishers.ofInputStream(() -> new ByteArrayInputStream((full + " ").getBytes(UTF_8)));
+    assertRefused(send(request("api/events").POST(chunked)), 413, "4 MiB");
+  }
+
+  @Test
+  void anotherSitesPageCanNeitherReadNorPost() throws Exception {
+    assertRefused(
+        send(posting(ALICE).header("Origin", "https://other.example")), 403, "another site");
+    assertRefused(
+        send(request("api/status").header("Sec-Fetch-Site", "same-site")), 403, "another site");
+    assertRefused(
+        send(request("api/status").header("X-Forwarded-For", "203.0.113.1")), 403, "needs a token");
+    try (var socket = new Socket(InetAddress.getLoopbackAddress(), server.url().getPort())) {
+      socket
+          .getOutputStream()
+          .write("GET /api/status HTTP/1.0\r\nHost: rebound.example\r\n\r\n".getBytes(UTF_8));
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+          .contains(" 403 ", "only as localhost");
+    }
+    assertThat(totals(store)).containsExactly(0L, 0L);
+  }
+
+  @Test
+  void aTokenGuardsAllDataAndIsNeededOffLoopback() throws Exception {
+    serve(store, "secret");
+    for (String path :
+        List.of(
+            "api/status",
+            "api/visitors",
+            "api/rolling",
+            "api/top",
+            "api/returning",
+            "api/sketch",
+            "metrics")) {
+      assertRefused(send(request(path)), 401, "Bearer");
+    }
+    assertRefused(send(posting(ALICE).header("Authorization", "Bearer secre")), 401, "Bearer");
+    assertThat(send(posting(ALICE).header("Authorization", "Bearer secret")).statusCode())
+        .isEqualTo(200);
+    assertThat(send(request("healthz")).statusCode()).isEqualTo(200);
+    assertThatThrownBy(() -> VisitorServer.checkAccess(new InetSocketAddress(0).getAddress(), null))
+        .hasMessageContaining("needs a token");
+    assertThatThrownBy(() -> serve(store, "")).isInstanceOf(InvalidRequestException.class);
+  }
+
+  @Test
+  void aPortInUseIsAnErrorThatNamesIt() {
+    var taken = new InetSocketAddress(InetAddress.getLoopbackAddress(), server.url().getPort());
+    assertThatThrownBy(() -> VisitorServer.start(store, taken, null, CLOCK))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining(":" + taken.getPort());
+  }
+
+  private static void assertRefused(HttpResponse<String> answer, int status, String reason) {
+    assertThat(answer.statusCode()).as(answer.body()).isEqualTo(status);
+    assertThat(answer.body()).startsWith("{\"error\":").contains(reason);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.headcount.visitors;
+
+import static dev.headcount.visitors.store.Dimensions.MAX_VALUES_A_DAY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headcount.sketch.Estimate;
+import dev.headcount.visitors.store.VisitorStore;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CappedValuesTest extends StoreFixture {
+  private static final String NOON = "2025-01-01T12:00:00Z ";
+
+  @Test
+  void aFloodOfJunkKeepsOutNeitherAnEarlierNorALaterPopularPage() throws IOException {
+    for (int visitor = 0; visitor < 30; visitor++) {
+      add(store, NOON + "early" + visitor + " /early a");
+    }
+    flood(store, 0, 3 * MAX_VALUES_A_DAY);
+    for (int visitor = 0; visitor < 20; visitor++) {
+      add(store, NOON + "late" + visitor + " /late a");
+      flood(store, 10_000 + 50 * visitor, 50);
+    }
+    Map<String, Long> pages = top(store, "page");
+    assertThat(pages)
+        .hasSize(MAX_VALUES_A_DAY + 1)
+        .containsEntry("/early", 30L)
+        .containsEntry("/late", 20L);
+    assertThat(totals(store)).containsExactly(51L, 50L + 3 * MAX_VALUES_A_DAY + 1000);
+    assertThat(hitsOfAllPages(store)).isEqualTo(totals(store).get(1));
+  }
+
+  @Test
+  void aValueThatMayHaveLostVisitorsToOtherIsNotCalledExactAndItsBoundsHoldThem()
+      throws IOException {
+    add(store, NOON + "a /kept x", NOON + "b /kept x", NOON + "c /kept x", NOON + "a /lost x");
+    flood(store, 0, MAX_VALUES_A_DAY + 10);
+    assertThat(visitorsOf("/lost")).isEqualTo(new Estimate(0, 0, 1, false));
+    add(store, NOON + "b /lost x");
+    assertThat(visitorsOf("/lost")).isEqualTo(new Estimate(1, 1, 2, false));
+    assertThat(visitorsOf("/kept")).isEqualTo(Estimate.exactly(3));
+  }
+
+  @Test
+  void mergingACappedDayAgainCountsNoHitTwice() throws IOException {
+    VisitorStore source = open("source.db", "UTC");
+    flood(source, 0, MAX_VALUES_A_DAY);
+    store.merge(source);
+    flood(source, 10_000, 500);
+    store.merge(source);
+    assertThat(hitsOfAllPages(store)).isEqualTo(MAX_VALUES_A_DAY + 500);
+  }
+
+  @Test
+  void aLongValueIsCut() throws IOException {
+    add(store, NOON + "a " + "x".repeat(5000) + " y");
+    assertThat(top(store, "page")).containsOnlyKeys("x".repeat(512));
+  }
+
+  private Estimate visitorsOf(String page) throws IOException {
+    return store
+        .read(visits -> visits.total(ALWAYS, new Filter("page", List.of(page))))
+        .visitors(0.95);
+  }
+
+  private static long hitsOfAllPages(VisitorStore of) throws IOException {
+    return of.read(visits -> visits.top("page", ALWAYS, 10_000)).stream()
+        .mapToLong(ranked -> ranked.tally().hits().orElseThrow())
+        .sum();
+  }
+
+  private static void flood(VisitorStore into, int first, int count) throws IOException {
+    add(
+        into,
+        IntStream.range(first, first + count)
+            .mapToObj(n -> NOON + "scanner /junk" + n + " a")
+            .toArray(String[]::new));
+  }
+}

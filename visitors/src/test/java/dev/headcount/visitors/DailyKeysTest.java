@@ -1,0 +1,77 @@
+package dev.headcount.visitors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headcount.remote.RedisUrl;
+import dev.headcount.testkit.RealRedis;
+import dev.headcount.visitors.keys.DailyKeys;
+import dev.headcount.visitors.keys.KeyPattern;
+import dev.headcount.visitors.query.Step;
+import java.time.ZoneOffset;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Jedis;
+
+class DailyKeysTest extends ServerFixture {
+  private RealRedis redis;
+  private Jedis client;
+
+  @BeforeEach
+  void startRedis() {
+    redis = closing(RealRedis.start());
+    client = closing(new Jedis("127.0.0.1", redis.port()));
+  }
+
+  @Test
+  void monthsAreWhatRedisCountsForTheirKeysTogether() throws Exception {
+    pfadd("uv:2025-02-27", 0, 4000);
+    pfadd("uv:2025-02-28", 3000, 9000);
+    pfadd("uv:2025-03-02", 0, 50);
+    client.set("uv:settings", "no sketch");
+    assertThat(series(summary(keys("uv:{date}"), query(null, null, null), Step.MONTH)))
+        .containsExactly(
+            client.pfcount("uv:2025-02-27", "uv:2025-02-28"), client.pfcount("uv:2025-03-02"));
+    assertThat(client.dbSize()).isEqualTo(4);
+  }
+
+  @Test
+  void todayIsLiveAndNothingCanBePosted() throws Exception {
+    pfadd("[a]20250301:uv", 0, 5);
+    serve(keys("[a]{date:yyyyMMdd}:uv"), null);
+    var before = get("api/status").get("revision");
+    pfadd("[a]20250331:uv", 3, 10);
+    assertThat(get("api/status").get("revision")).isNotEqualTo(before);
+    assertThat(visitors(get("api/rolling").getAsJsonObject("today"))).isEqualTo(7);
+    assertThat(visitors(get("api/visitors"))).isEqualTo(10);
+    assertThat(get("api/visitors").has("hits")).isFalse();
+    assertThat(send(posting("{\"visitor\":1}")).statusCode()).isEqualTo(405);
+  }
+
+  @Test
+  void aServerThatHasGoneMakesThisOneUnhealthy() throws Exception {
+    serve(keys("uv:{date}"), null);
+    assertThat(send(request("healthz")).statusCode()).isEqualTo(200);
+    redis.process().destroy();
+    redis.process().onExit().join();
+    assertThat(send(request("healthz")).statusCode()).isEqualTo(503);
+    assertThat(get("api/status").get("error").getAsString()).contains(":" + redis.port());
+  }
+
+  @Test
+  void aPatternMustSpellADay() {
+    assertThatThrownBy(() -> KeyPattern.parse("uv:*")).hasMessageContaining("needs {date}");
+    assertThatThrownBy(() -> KeyPattern.parse("uv:{date:yyyy-mm-dd}"))
+        .hasMessageContaining("does not spell a day");
+  }
+
+  private DailyKeys keys(String pattern) {
+    return new DailyKeys(
+        RedisUrl.parse(redis.url()), KeyPattern.parse(pattern), ZoneOffset.UTC, CLOCK);
+  }
+
+  private void pfadd(String key, int first, int end) {
+    client.pfadd(key, IntStream.range(first, end).mapToObj(String::valueOf).toArray(String[]::new));
+  }
+}

@@ -1,0 +1,61 @@
+package dev.headcount.visitors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TimesTest {
+  private static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2025-01-31T09:30:00Z",
+        "2025-01-31t09:30:00.999999z",
+        "2025-01-31T15:00:00+05:30",
+        "2025-01-31T15:00:00 05:30",
+        "2025-01-31 04:30:00-05",
+        "2025-01-31 09:30:00 UTC",
+        " 2025/1/31 10:30 ",
+        "31/Jan/2025:10:30:00 +0100",
+        "31 January 2025 10:30",
+        "Jan 31, 2025 10:30:00",
+        "1738315800",
+        "1738315800.250",
+        "1738315800250",
+        "1738315800250000",
+        "1738315800250000000"
+      })
+  void oneMomentHasManySpellings(String text) {
+    assertThat(Times.parse(text, BERLIN)).isEqualTo(Instant.parse("2025-01-31T09:30:00Z"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "01/02/2025",
+        "20250131",
+        "45688.4",
+        "2025-02-30",
+        "2025-01-31T25:00",
+        "1 Foo 2025",
+        ""
+      })
+  void whatIsAmbiguousOrImpossibleIsRefusedByName(String text) {
+    assertThatThrownBy(() -> Times.parse(text, BERLIN))
+        .isInstanceOf(InvalidRequestException.class)
+        .hasMessageContaining('"' + text + '"');
+  }
+
+  @Test
+  void zonesAreNamedInAnyCaseAndMustFitTheBuckets() {
+    assertThat(Times.zone("europe/berlin")).isEqualTo(BERLIN);
+    assertThatThrownBy(() -> Times.zone("Berlin")).hasMessageContaining("unknown time zone");
+    assertThatThrownBy(() -> Times.zone("+05:20")).hasMessageContaining("quarter hours");
+  }
+}
