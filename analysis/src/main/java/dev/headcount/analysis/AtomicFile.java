@@ -101,7 +101,7 @@ public final class AtomicFile {
     }
   }
 
-  private static void removeShutdownHook(Thread hook) {
+  static void removeShutdownHook(Thread hook) {
     try {
       Runtime.getRuntime().removeShutdownHook(hook);
     } catch (IllegalStateException stopping) {

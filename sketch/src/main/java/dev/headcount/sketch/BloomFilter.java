@@ -112,7 +112,7 @@ public final class BloomFilter implements ValueSink {
     if (older.length > 0 && isInOlder(hash)) {
       return false;
     }
-    return newest.isFull() ? addWhenFull(hash) : newest.add(hash);
+    return isFull() ? addWhenFull(hash) : newest.add(hash);
   }
 
   /** False if the value with this hash was certainly never added. */
@@ -212,9 +212,14 @@ public final class BloomFilter implements ValueSink {
     return bytes;
   }
 
+  /** Whether the next new value makes the filter grow, or is refused if it cannot. */
+  public boolean isFull() {
+    return newest.isFull();
+  }
+
   /** What the next new value would allocate: nothing while there is room, or no way to grow. */
   public long growthBytes() {
-    return newest.isFull() ? nextShape().map(BloomShape::memoryBytes).orElse(0L) : 0;
+    return isFull() ? nextShape().map(BloomShape::memoryBytes).orElse(0L) : 0;
   }
 
   /** A filter with the same values that changes independently. */

@@ -297,6 +297,11 @@ public final class CountMinSketch implements ValueSink {
     return "CountMinSketch[total " + total + ", " + describeShape() + "]";
   }
 
+  /** Whether the estimate is above a limit. The first row alone mostly shows that it is not. */
+  boolean exceeds(long hash, long limit) {
+    return counters[column(hash)] > limit && estimateHash(hash) > limit;
+  }
+
   private int column(long rowHash) {
     return (int) (((rowHash >>> 32) * width) >>> 32);
   }

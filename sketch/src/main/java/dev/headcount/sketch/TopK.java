@@ -2,11 +2,12 @@ package dev.headcount.sketch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headcount.sketch.Candidates.Candidate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +21,9 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>Counts are exact while there are no more distinct values than are tracked. Past that, the
- * errors depend on the order of the values, and a value that is frequent from the start still has
- * none. Values follow {@link ValueHash}'s rule. It is not thread-safe: fill one for each thread,
- * and {@link #merge} them.
+ * <p>Counts are exact up to 100,000 distinct values. Past that, the errors depend on the order of
+ * the values, and a value that is frequent from the start still has none. Values follow {@link
+ * ValueHash}'s rule. It is not thread-safe: fill one for each thread, and {@link #merge} them.
  */
 public final class TopK {
   /*
@@ -36,23 +36,18 @@ public final class TopK {
   /** The highest k. */
   public static final int MAX_K = 1_000_000;
 
+  private static final int EXACT_LIMIT = 100_000;
   private static final int MIN_TRACKED = 4096;
-  private static final int MAX_TRACKED = 4 * MAX_K;
-  private static final int COUNTERS_PER_CANDIDATE = 4;
-  private static final int DEPTH = 3;
+
+  private static final int COUNTERS_PER_CANDIDATE = 8;
+  private static final int DEPTH = 2;
+  private static final int GROUP = 512;
 
   private final int k;
   private final int tracked;
+  private final int exactLimit;
   private final CountMinSketch rest;
-  private final List<Candidate> candidates = new ArrayList<>();
-
-  /** The candidates by hash, with linear probing, at most half full. */
-  private final @Nullable Candidate[] table;
-
-  /** Keeps values that were chosen for their hashes from crowding one part of the table. */
-  private final long scatter = ThreadLocalRandom.current().nextLong() | 1;
-
-  private final int shift;
+  private final Candidates candidates;
   private long floor;
   private long total;
 
@@ -100,54 +95,21 @@ public final class TopK {
     }
   }
 
-  private static final class Candidate {
-    final long hash;
-    final byte[] value;
-
-    /** Occurrences since it became a candidate, which the sketch does not have. */
-    long seen;
-
-    /** At least its occurrences before that, which the sketch has. */
-    long error;
-
-    Candidate(long hash, byte[] value, long seen, long error) {
-      this.hash = hash;
-      this.value = value;
-      this.seen = seen;
-      this.error = error;
-    }
-
-    long count() {
-      return seen + error;
-    }
-  }
-
-  private TopK(int k, int tracked) {
+  TopK(int k, int tracked, int exactLimit) {
+    this.exactLimit = exactLimit;
     this.k = k;
     this.tracked = tracked;
     rest = CountMinSketch.create(COUNTERS_PER_CANDIDATE * tracked, DEPTH);
-    table = new Candidate[Integer.highestOneBit(tracked) * 4];
-    shift = Long.numberOfLeadingZeros(table.length - 1);
+    candidates = new Candidates(tracked);
   }
 
-  /** An empty ranking of the {@code k} most frequent values, tracking 4k or at least 4,096. */
+  /** An empty ranking of the {@code k} most frequent values. */
   public static TopK create(int k) {
-    return create(k, (int) Math.max(MIN_TRACKED, Math.min(MAX_TRACKED, 4L * k)));
-  }
-
-  /**
-   * An empty ranking that tracks this many values, from 2k to 4,000,000, at about 170 bytes each
-   * beside their own.
-   */
-  public static TopK create(int k, int tracked) {
     if (k < 1 || k > MAX_K) {
       throw new IllegalArgumentException("k must be from 1 to " + MAX_K + ", not " + k);
     }
-    if (tracked < 2 * k || tracked > MAX_TRACKED) {
-      throw new IllegalArgumentException(
-          "the tracked values must be from 2k to " + MAX_TRACKED + ", not " + tracked);
-    }
-    return new TopK(k, tracked);
+    int tracked = Math.max(MIN_TRACKED, 4 * k);
+    return new TopK(k, tracked, Math.max(EXACT_LIMIT, tracked));
   }
 
   /** Counts one occurrence of text. Null is no value. */
@@ -193,39 +155,53 @@ public final class TopK {
     }
   }
 
+  /** Counts one occurrence of each of {@code count} slices, more quickly than one by one. */
+  public void addAll(byte[] bytes, int[] offsets, int[] lengths, int count) {
+    Objects.checkFromToIndex(0, count, Math.min(offsets.length, lengths.length));
+    long[] hashes = new long[GROUP];
+    int[] misses = new int[GROUP];
+    for (int from = 0; from < count; from += GROUP) {
+      int size = Math.min(GROUP, count - from);
+      hashSlices(bytes, offsets, lengths, from, size, hashes);
+      int left = absorbAll(hashes, size, misses);
+      for (int i = 0; i < left; i++) {
+        add(bytes, offsets[from + misses[i]], lengths[from + misses[i]]);
+      }
+    }
+  }
+
   /**
    * Adds another ranking's counts; the errors add too.
    *
-   * @throws IllegalArgumentException if it tracks another number of values
+   * @throws IllegalArgumentException if its k differs
    */
   public void merge(TopK other) {
-    if (tracked != other.tracked) {
-      throw new IllegalArgumentException(
-          "the rankings track " + tracked + " and " + other.tracked + " values, and must agree");
+    if (k != other.k) {
+      throw new IllegalArgumentException("the rankings differ in k: " + k + " against " + other.k);
     }
     total = Math.addExact(total, other.total);
     List<Candidate> onlyTheirs = new ArrayList<>();
-    for (Candidate theirs : other.candidates) {
-      if (table[slot(theirs.hash)] == null) {
+    for (Candidate theirs : other.candidates.list()) {
+      if (candidates.find(theirs.hash) == null) {
         long error = theirs.error + untrackedBound(theirs.hash);
         onlyTheirs.add(new Candidate(theirs.hash, theirs.value, theirs.seen, error));
       }
     }
-    for (Candidate ours : candidates) {
-      Candidate theirs = other.table[other.slot(ours.hash)];
+    for (Candidate ours : candidates.list()) {
+      Candidate theirs = other.candidates.find(ours.hash);
       ours.error += theirs == null ? other.untrackedBound(ours.hash) : theirs.error;
       ours.seen += theirs == null ? 0 : theirs.seen;
     }
-    candidates.addAll(onlyTheirs);
+    onlyTheirs.forEach(candidates::add);
     rest.merge(other.rest);
     floor += other.floor;
-    keepHighest(tracked);
+    evictIfFull(tracked);
   }
 
   /** Up to k values, the highest count first; equal counts are in the order of their bytes. */
   public List<Entry> list() {
-    long lowest = candidates.size() > k ? countAtRank(k) : 0;
-    return candidates.stream()
+    long lowest = candidates.countAtRank(k);
+    return candidates.list().stream()
         .filter(candidate -> candidate.count() >= lowest)
         .map(Entry::new)
         .sorted(Entry.RANKING)
@@ -235,7 +211,7 @@ public final class TopK {
 
   /** No value that {@link #list} leaves out has occurred more often than this. */
   public long unlistedBound() {
-    return candidates.size() > k ? Math.max(floor, countAtRank(k + 1)) : floor;
+    return Math.max(floor, candidates.countAtRank(k + 1));
   }
 
   /** The sum of all counts added. */
@@ -243,69 +219,58 @@ public final class TopK {
     return total;
   }
 
+  private static void hashSlices(
+      byte[] bytes, int[] offsets, int[] lengths, int from, int size, long[] hashes) {
+    for (int i = 0; i < size; i++) {
+      hashes[i] = ValueHash.of(bytes, offsets[from + i], lengths[from + i]);
+    }
+  }
+
+  /** Counts what it can without bytes, lists the places of the rest, and returns their number. */
+  private int absorbAll(long[] hashes, int size, int[] places) {
+    total = Math.addExact(total, size);
+    int missed = candidates.countHits(hashes, size, places);
+    total -= missed;
+    int left = 0;
+    for (int i = 0; i < missed; i++) {
+      if (!absorb(hashes[places[i]], 1)) {
+        places[left++] = places[i];
+      }
+    }
+    return left;
+  }
+
   /** Counts a value without its bytes, or returns false if it has to become a candidate. */
   private boolean absorb(long hash, long count) {
-    total = Math.addExact(total, CountMinSketch.checkNotNegative(count));
-    Candidate candidate = table[slot(hash)];
+    long newTotal = Math.addExact(total, CountMinSketch.checkNotNegative(count));
+    Candidate candidate = candidates.find(hash);
     if (candidate != null) {
       candidate.seen += count;
-      return true;
-    }
-    if (count > 0 && rest.estimateHash(hash) + count > floor) {
+    } else if (count > 0 && rest.exceeds(hash, floor - count)) {
       return false;
+    } else {
+      rest.addHash(hash, count);
     }
-    rest.addHash(hash, count);
+    total = newTotal;
     return true;
   }
 
   private void admit(long hash, byte[] value, long count) {
-    var candidate = new Candidate(hash, value, count, untrackedBound(hash));
-    candidates.add(candidate);
-    table[slot(hash)] = candidate;
-    if (candidates.size() > tracked) {
-      keepHighest(tracked / 2);
+    total += count;
+    candidates.add(new Candidate(hash, value, count, untrackedBound(hash)));
+    evictIfFull(tracked / 2);
+  }
+
+  /** Once exactness is lost, a table that stays in the cache is worth more than a large one. */
+  private void evictIfFull(int keep) {
+    if (candidates.size() > (floor == 0 ? exactLimit : tracked)) {
+      long cut = candidates.keepHighest(keep, evicted -> rest.addHash(evicted.hash, evicted.seen));
+      floor = Math.max(floor, cut);
     }
   }
 
   /** The most that a value outside the table can have occurred. */
   private long untrackedBound(long hash) {
     return Math.min(floor, rest.estimateHash(hash));
-  }
-
-  /** Among equal counts the earliest candidates stay, as they have the smallest errors. */
-  private void keepHighest(int keep) {
-    if (candidates.size() > keep) {
-      long cut = countAtRank(keep + 1);
-      long ties = keep - candidates.stream().filter(each -> each.count() > cut).count();
-      int kept = 0;
-      for (Candidate candidate : candidates) {
-        if (candidate.count() > cut || (candidate.count() == cut && ties-- > 0)) {
-          candidates.set(kept++, candidate);
-        } else {
-          rest.addHash(candidate.hash, candidate.seen);
-        }
-      }
-      candidates.subList(kept, candidates.size()).clear();
-      floor = Math.max(floor, cut);
-    }
-    Arrays.fill(table, null);
-    candidates.forEach(candidate -> table[slot(candidate.hash)] = candidate);
-  }
-
-  /** The highest count has rank 1. */
-  private long countAtRank(int rank) {
-    long[] counts = new long[candidates.size()];
-    Arrays.setAll(counts, i -> candidates.get(i).count());
-    Arrays.sort(counts);
-    return counts[counts.length - rank];
-  }
-
-  /** Where the candidate with this hash is, or would go. */
-  private int slot(long hash) {
-    int slot = (int) ((hash * scatter) >>> shift);
-    for (Candidate there; (there = table[slot]) != null && there.hash != hash; ) {
-      slot = (slot + 1) & (table.length - 1);
-    }
-    return slot;
   }
 }

@@ -24,6 +24,17 @@ final class WordWriter {
     void writeTo(WordWriter out) throws IOException;
   }
 
+  /** Hands over its array, which was made the right size, where a copy could take gigabytes. */
+  private static final class ExactBytes extends ByteArrayOutputStream {
+    ExactBytes(int length) {
+      super(length);
+    }
+
+    byte[] array() {
+      return buf;
+    }
+  }
+
   private WordWriter(OutputStream out, long bodyWords) {
     this.out = out;
     int size = (int) Math.min(BUFFER_BYTES, savedBytes(bodyWords));
@@ -50,13 +61,13 @@ final class WordWriter {
     if (length > MAX_ARRAY_LENGTH) {
       throw new IllegalStateException(length + " bytes do not fit an array: use writeTo");
     }
-    var out = new ByteArrayOutputStream((int) length);
+    var out = new ExactBytes((int) length);
     try {
       write(out, kind, bodyWords, body);
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
     }
-    return out.toByteArray();
+    return out.array();
   }
 
   void word(long word) throws IOException {

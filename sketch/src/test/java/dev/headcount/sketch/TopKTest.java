@@ -1,6 +1,7 @@
 package dev.headcount.sketch;
 
 import static dev.headcount.sketch.CountMinSketchTest.skewed;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -63,11 +64,15 @@ class TopKTest {
         Arrays.sort(values);
       }
       int tracked = random.nextInt(16, 100);
-      var top = TopK.create(8, tracked);
+      var top = new TopK(8, tracked, 3 * tracked);
       for (int from = 0, to; from < values.length; from = to) {
         to = Math.min(values.length, from + random.nextInt(2000));
-        TopK part = random.nextBoolean() ? top : TopK.create(8, tracked);
-        Arrays.stream(values, from, to).forEach(part::add);
+        TopK part = random.nextBoolean() ? top : new TopK(8, tracked, 3 * tracked);
+        if (random.nextBoolean()) {
+          Arrays.stream(values, from, to).forEach(part::add);
+        } else {
+          addAsSlices(Arrays.copyOfRange(values, from, to), part);
+        }
         if (part != top) {
           top.merge(part);
         }
@@ -80,8 +85,19 @@ class TopKTest {
   void refusesSizesThatCannotWork() {
     assertThatIllegalArgumentException().isThrownBy(() -> TopK.create(0));
     assertThatIllegalArgumentException().isThrownBy(() -> TopK.create(TopK.MAX_K + 1));
-    assertThatIllegalArgumentException().isThrownBy(() -> TopK.create(10, 19));
-    assertThatIllegalArgumentException().isThrownBy(() -> TopK.create(1).merge(TopK.create(1, 9)));
+
+    assertThatIllegalArgumentException().isThrownBy(() -> TopK.create(1).merge(TopK.create(2)));
+  }
+
+  private static void addAsSlices(long[] values, TopK top) {
+    var text = new StringBuilder();
+    int[] offsets = new int[values.length];
+    int[] lengths = new int[values.length];
+    for (int i = 0; i < values.length; i++) {
+      offsets[i] = text.length();
+      lengths[i] = text.append(values[i]).length() - offsets[i];
+    }
+    top.addAll(text.toString().getBytes(UTF_8), offsets, lengths, values.length);
   }
 
   private static void assertBoundsHold(TopK top, long[] values) {

@@ -32,7 +32,10 @@ public final class FiltersSuite {
         new Suite.Part("bloom", FiltersSuite::bloom),
         new Suite.Part("bloom-large", report -> bloomSpeed(report, 100, "integers")),
         new Suite.Part("false-positives", FiltersSuite::falsePositives),
-        new Suite.Part("count-min", FiltersSuite::countMin));
+        new Suite.Part("count-min", FiltersSuite::countMin),
+        new Suite.Part("dedupe", Commands::dedupe),
+        new Suite.Part("dedupe-few", Commands::dedupeFew),
+        new Suite.Part("top", Commands::top));
   }
 
   private static void bloom(Report report) throws IOException, InterruptedException {

@@ -10,7 +10,12 @@ public final class Families {
 
   /** The kinds of record that commands write, which a keyspace needs to replay them. */
   public static List<Operation> operations() {
-    return Stream.of(SketchCommands.OPERATIONS, StringEditCommands.OPERATIONS)
+    return Stream.of(
+            SketchCommands.OPERATIONS,
+            StringEditCommands.OPERATIONS,
+            BloomCommands.OPERATIONS,
+            BloomCopyCommands.OPERATIONS,
+            CountMinCommands.OPERATIONS)
         .flatMap(List::stream)
         .toList();
   }
@@ -19,6 +24,9 @@ public final class Families {
     return Stream.of(
             SketchCommands.COMMANDS,
             EstimateCommands.COMMANDS,
+            BloomCommands.COMMANDS,
+            BloomCopyCommands.COMMANDS,
+            CountMinCommands.COMMANDS,
             StringCommands.COMMANDS,
             StringEditCommands.COMMANDS,
             KeyCommands.COMMANDS,

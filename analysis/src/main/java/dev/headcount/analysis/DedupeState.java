@@ -1,0 +1,222 @@
+package dev.headcount.analysis;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.headcount.sketch.SketchFormatException;
+import java.io.Closeable;
+import java.io.Flushable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link Dedupe} has seen, and the file that carries it across runs.
+ *
+ * <p>The file is never ahead of the output: a crash may make the next run repeat a row, but never
+ * lose one. It is saved between batches only, once the output is on its disk, and not at all after
+ * a write has failed. Saves come from a timer, from {@link #close}, and when the JVM is stopped.
+ */
+public class DedupeState implements Closeable {
+  private final Seen seen;
+
+  private DedupeState(Seen seen) {
+    this.seen = seen;
+  }
+
+  /** A state that lasts for this run only. */
+  public static DedupeState inMemory(Seen blank) {
+    return new DedupeState(blank);
+  }
+
+  /**
+   * The state in a file, or {@code blank} if there is none yet.
+   *
+   * @param output puts what was written so far beyond the reach of a crash
+   */
+  public static DedupeState open(Path file, Seen blank, Flushable output) throws IOException {
+    AtomicFile.checkReplaceable(file);
+    FileChannel claim = claim(file);
+    try {
+      long start = System.nanoTime();
+      var state = new Saved(load(file, blank), file, claim, output);
+      state.start(System.nanoTime() - start);
+      return state;
+    } catch (IOException | RuntimeException | Error e) {
+      claim.close();
+      throw e;
+    }
+  }
+
+  Seen seen() {
+    return seen;
+  }
+
+  /** Comes before values are added. */
+  void beginBatch() throws IOException {}
+
+  /** Says how many values were added, and whether their rows reached the output. */
+  void endBatch(int added, boolean isWritten) {}
+
+  @Override
+  public void close() throws IOException {}
+
+  /** Keeps two runs from saving over each other. Saving replaces the file, so another is locked. */
+  private static FileChannel claim(Path file) throws IOException {
+    Path real = Files.exists(file) ? file.toRealPath() : file;
+    var channel = FileChannel.open(Path.of(real + ".lock"), CREATE, WRITE);
+    try {
+      if (channel.tryLock() != null) {
+        return channel;
+      }
+    } catch (OverlappingFileLockException heldInThisJvm) {
+      // Reported below, like a lock of another process.
+    }
+    channel.close();
+    throw new IOException(file + ": another dedupe is using it");
+  }
+
+  private static Seen load(Path file, Seen blank) throws IOException {
+    if (!Files.exists(file) || Files.size(file) == 0) {
+      return blank;
+    }
+    Seen saved;
+    try (InputStream in = Files.newInputStream(file)) {
+      saved = blank.readLike(in, Files.size(file));
+    } catch (SketchFormatException e) {
+      boolean isOtherKind = String.valueOf(e.getMessage()).startsWith("this is a ");
+      String advice = isOtherKind ? "; use a state with the --error, or none, that made it" : "";
+      throw new IOException(file + ": " + e.getMessage() + advice, e);
+    }
+    if (saved.error() > blank.error()) {
+      throw new IOException(
+          file + ": it was made with --error " + saved.error() + ", and keeps it");
+    }
+    return saved;
+  }
+
+  private static final class Saved extends DedupeState {
+    private static final long MIN_PAUSE_NANOS = SECONDS.toNanos(1);
+
+    /** A pause is this many times as long as the last save, which so takes a tenth of the time. */
+    private static final int PAUSE_FACTOR = 9;
+
+    /** How long a stopping JVM waits for an output that nobody reads. */
+    private static final int STOP_WAIT_SECONDS = 2;
+
+    private final Path file;
+    private final FileChannel claim;
+    private final Flushable output;
+    private final ReentrantLock betweenBatches = new ReentrantLock(true);
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final Thread onStop = new Thread(this::saveAndStop, "dedupe-stop");
+
+    // Guarded by betweenBatches.
+    private boolean isChanged;
+    private boolean isAheadOfOutput;
+    private @Nullable IOException failure;
+
+    Saved(Seen seen, Path file, FileChannel claim, Flushable output) throws IOException {
+      super(seen);
+      this.file = file;
+      this.claim = claim;
+      this.output = output;
+      isChanged = !Files.exists(file);
+    }
+
+    void start(long loadNanos) {
+      var timer = new Thread(() -> saveNowAndThen(loadNanos), "dedupe-save");
+      timer.setDaemon(true);
+      timer.start();
+      Runtime.getRuntime().addShutdownHook(onStop);
+    }
+
+    @Override
+    void beginBatch() throws IOException {
+      betweenBatches.lock();
+      if (failure != null) {
+        betweenBatches.unlock();
+        throw failure;
+      }
+    }
+
+    @Override
+    void endBatch(int added, boolean isWritten) {
+      isChanged |= added > 0;
+      isAheadOfOutput |= added > 0 && !isWritten;
+      betweenBatches.unlock();
+    }
+
+    @Override
+    public void close() throws IOException {
+      closed.countDown();
+      betweenBatches.lock();
+      try (claim) {
+        if (failure != null) {
+          // A new one, since the caller may be throwing the old one already.
+          throw new IOException(failure.getMessage(), failure);
+        }
+        save();
+      } finally {
+        isChanged = false;
+        betweenBatches.unlock();
+        AtomicFile.removeShutdownHook(onStop);
+      }
+    }
+
+    private void save() throws IOException {
+      if (isChanged && !isAheadOfOutput) {
+        // After a failed sync the rows are gone, even if the next one succeeds.
+        isAheadOfOutput = true;
+        output.flush();
+        isAheadOfOutput = false;
+        AtomicFile.replace(file, seen()::writeTo);
+        isChanged = false;
+      }
+    }
+
+    private void saveNowAndThen(long loadNanos) {
+      try {
+        long nanos = loadNanos;
+        while (!closed.await(Math.max(MIN_PAUSE_NANOS, PAUSE_FACTOR * nanos), NANOSECONDS)) {
+          nanos = timedSave();
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+
+    private long timedSave() {
+      betweenBatches.lock();
+      try {
+        long start = System.nanoTime();
+        save();
+        return System.nanoTime() - start;
+      } catch (IOException e) {
+        failure = e;
+        return 0;
+      } finally {
+        betweenBatches.unlock();
+      }
+    }
+
+    /** Keeps the lock, so that nothing is written after the last save. */
+    private void saveAndStop() {
+      try {
+        if (betweenBatches.tryLock(STOP_WAIT_SECONDS, SECONDS)) {
+          save();
+        }
+      } catch (IOException | InterruptedException e) {
+        // The last save stands, and the next run repeats the rows since.
+      }
+    }
+  }
+}

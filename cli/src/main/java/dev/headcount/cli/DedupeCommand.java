@@ -1,0 +1,124 @@
+package dev.headcount.cli;
+
+import dev.headcount.analysis.Dedupe;
+import dev.headcount.analysis.DedupeState;
+import dev.headcount.analysis.Seen;
+import dev.headcount.input.Selection;
+import java.io.FileDescriptor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "dedupe",
+    description = "Print the first row of each distinct line, field or column, in order.",
+    footer = {
+      "  headcount dedupe urls.txt",
+      "  headcount dedupe --column email people.csv > unique.csv",
+      "  tail -f found.txt | headcount dedupe --state seen.state",
+      "  headcount dedupe --error 0.001 huge.txt.gz"
+    })
+final class DedupeCommand implements Action {
+  private static final long DEFAULT_CAPACITY = 4_000_000;
+
+  @Parameters(paramLabel = "FILE", description = "Files or folders; none, or -, reads stdin.")
+  private List<String> files = new ArrayList<>();
+
+  @Mixin private ColumnOptions value;
+
+  @Option(
+      names = "--error",
+      paramLabel = "E",
+      converter = Share.class,
+      description = "Save memory with a Bloom filter, which may drop this share of unique rows.")
+  private @Nullable Double error;
+
+  @Option(
+      names = "--capacity",
+      paramLabel = "N",
+      description = "The unique rows that the filter takes before it grows (default 4000000).")
+  private @Nullable Long capacity;
+
+  @Option(
+      names = "--state",
+      paramLabel = "FILE",
+      description = "Leave out what earlier runs with this file saw, and add to it.")
+  private @Nullable Path stateFile;
+
+  @Mixin private InputOptions input;
+
+  @Override
+  public void run(Terminal terminal) throws IOException {
+    Seen blank = blank();
+    // Unless the rows go to a file, a bar might be drawn among them.
+    var quiet =
+        new Terminal(
+            terminal.in(), terminal.out(), terminal.err(), terminal.isWatched() && isStdoutAFile());
+    Dedupe.Result result =
+        input.read(
+            files,
+            new Selection(value.columns()),
+            quiet,
+            in -> {
+              try (DedupeState state = openState(blank)) {
+                return Dedupe.run(in, state, terminal.out());
+              }
+            });
+    terminal.notes(result.notes());
+    report(result, terminal);
+  }
+
+  private Seen blank() {
+    if (error == null) {
+      if (capacity != null) {
+        throw new UsageException("--capacity goes with --error");
+      }
+      return Seen.exactly();
+    }
+    try {
+      return Seen.withError(error, capacity == null ? DEFAULT_CAPACITY : capacity);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private DedupeState openState(Seen blank) throws IOException {
+    return stateFile == null
+        ? DedupeState.inMemory(blank)
+        : DedupeState.open(stateFile, blank, DedupeCommand::syncStdout);
+  }
+
+  private void report(Dedupe.Result result, Terminal terminal) throws IOException {
+    terminal.note(
+        Text.grouped(result.rows())
+            + " rows: "
+            + Text.grouped(result.unique())
+            + " unique, "
+            + Text.grouped(result.duplicates())
+            + " duplicate"
+            + (result.skipped() == 0 ? "" : ", " + Text.grouped(result.skipped()) + " skipped"));
+    if (error != null) {
+      terminal.note(
+          "the Bloom filter may have dropped up to about "
+              + Text.grouped(result.mayHaveDropped())
+              + " unique rows as duplicates");
+    }
+  }
+
+  private static void syncStdout() throws IOException {
+    if (isStdoutAFile()) {
+      FileDescriptor.out.sync();
+    }
+  }
+
+  private static boolean isStdoutAFile() {
+    return Files.isRegularFile(Path.of("/dev/stdout"));
+  }
+}

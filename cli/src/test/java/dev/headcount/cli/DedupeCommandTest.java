@@ -1,0 +1,233 @@
+package dev.headcount.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class DedupeCommandTest {
+  @TempDir Path folder;
+
+  @Test
+  void printsFirstOccurrencesAsTheyWereWrittenAndReportsThem() {
+    Run run = Run.withInput("b\r\na\n\nb\n\na \nc", "dedupe");
+
+    assertThat(run.out()).isEqualTo("b\r\na\n\na \nc\n");
+    assertThat(run.err()).isEqualTo("7 rows: 5 unique, 2 duplicate\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 8})
+  void agreesWithAnExactSetOnAnyNumberOfThreads(int threads) throws IOException {
+    List<String> lines =
+        new SplittableRandom(1).ints(300_000, 0, 200_000).mapToObj(n -> "line " + n).toList();
+    Path first = Files.write(folder.resolve("first"), lines.subList(0, 200_000));
+    Path second = Files.write(folder.resolve("second"), lines.subList(200_000, 300_000));
+
+    String out = Run.of("dedupe", "--threads", threads, first, second).result();
+
+    assertThat(out.equals(lines.stream().distinct().collect(joining("\n")))).isTrue();
+  }
+
+  @Test
+  void keepsOneHeaderAndWholeRecordsByColumn() throws IOException {
+    Path a = write("a.csv", "id,note\n1,\"two\nlines\"\n\"1\",again\n");
+    Path b = write("b.csv", "\"ID\",\"note\"\r\n2,x\n1,y\n");
+
+    assertThat(Run.of("dedupe", "--column", "id", a, b).out())
+        .isEqualTo("id,note\n1,\"two\nlines\"\n2,x\n");
+    assertThat(Run.of("dedupe", "--column", "id", a, write("c.csv", "note,id\nz,3\n")).failure(1))
+        .contains("c.csv: its header differs");
+    assertThat(Run.of("dedupe", write("joined.csv", "id\n1\nid\n2\n")).out())
+        .isEqualTo("id\n1\n2\n");
+  }
+
+  @Test
+  void rowsThatLackTheValueAreComparedWhole() {
+    assertThat(Run.withInput("x a\na\nb\na\ny a\n", "dedupe", "--field", 2).out())
+        .isEqualTo("x a\na\nb\n");
+  }
+
+  @Test
+  void logLinesThatCannotBeParsedAreKeptUnlessSkippingIsAsked() throws IOException {
+    String hit = "192.0.2.1 - - [03/Mar/2025:10:00:00 +0000] \"GET / HTTP/1.1\" 200 1\n";
+    Path log = write("access.log", hit + "odd\nodder\n" + hit + "odd\r\n" + hit + "last");
+
+    Run run = Run.of("dedupe", "--column", "ip", log);
+    Run skipping = Run.of("dedupe", "--column", "ip", "--skip-bad", log);
+
+    assertThat(run.out()).isEqualTo(hit + "odd\nodder\nlast\n");
+    assertThat(run.err()).endsWith("7 rows: 4 unique, 3 duplicate\n");
+    assertThat(skipping.out()).isEqualTo(hit);
+    assertThat(skipping.err()).endsWith("7 rows: 1 unique, 2 duplicate, 4 skipped\n");
+  }
+
+  @Test
+  void severalColumnsAreOneKeyWhosePartsStayApart() {
+    Run run =
+        Run.withInput("a,b,c\nab,c,1\na,bc,2\nab,c,3\n", "dedupe", "--column=a", "--column=b");
+
+    assertThat(run.out()).isEqualTo("a,b,c\nab,c,1\na,bc,2\n");
+  }
+
+  @Test
+  void aBloomFilterDropsNoMoreThanItSays() {
+    Run run = Run.withInput(numbers(0, 50_000).repeat(2), "dedupe", "--error=1%", "--capacity=100");
+    List<String> lines = run.result().lines().toList();
+    int said = Integer.parseInt(run.err().replaceAll("(?s).*up to about (\\d+) .*", "$1"));
+
+    assertThat(lines.stream().distinct().count()).isEqualTo(lines.size());
+    assertThat(50_000 - lines.size()).isBetween(1, said);
+    assertThat(said).isLessThanOrEqualTo(506);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--threads=1", "--error=0.0001"})
+  void aStateCarriesWhatWasSeen(String option) throws IOException {
+    Path state = write("state", "");
+
+    assertThat(Run.withInput("a\nb\n", "dedupe", "--state", state, option).out())
+        .isEqualTo("a\nb\n");
+    assertThat(Run.withInput("b\nc\na\n", "dedupe", "--state", state, option).out())
+        .isEqualTo("c\n");
+  }
+
+  @Test
+  void aStateThatCannotServeIsNamedAndLeftAlone() throws IOException {
+    Path lossy = folder.resolve("lossy");
+    Run.withInput("a\n", "dedupe", "--state", lossy, "--error", 0.01).result();
+    Path notes = write("notes", "my notes, not a state");
+
+    assertThat(Run.of("dedupe", "--state", lossy).failure(1)).contains("a Bloom filter", "--error");
+    assertThat(Run.of("dedupe", "--state", lossy, "--error", 0.001).failure(1)).contains("0.01");
+    assertThat(Run.of("dedupe", "--state", notes).failure(1)).contains("notes: not a Headcount");
+    assertThat(notes).hasContent("my notes, not a state");
+    assertThat(Run.of("dedupe", "--state", folder.resolve("no/s")).failure(1)).contains("folder");
+    assertThat(Run.of("dedupe", "--error", 2).failure(2)).contains("between 0 and 1");
+    assertThat(Run.of("dedupe", "--capacity", 5).failure(2)).contains("--error");
+  }
+
+  @Test
+  void rowsThatAFullDiskRefusedAreNotRemembered() {
+    Path state = folder.resolve("state");
+    Run.withInput("a\n", "dedupe", "--state", state).result();
+    var fullDisk =
+        new OutputStream() {
+          @Override
+          public void write(int b) throws IOException {
+            throw new IOException("No space left on device");
+          }
+
+          @Override
+          public void write(byte[] bytes, int offset, int length) throws IOException {
+            write(0);
+          }
+        };
+    var silent = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+    var in = new ByteArrayInputStream("a\nb\n".getBytes(UTF_8));
+
+    int status = Main.run(new Terminal(in, fullDisk, silent, false), "dedupe", "--state=" + state);
+
+    assertThat(status).isOne();
+    assertThat(Run.withInput("a\nb\n", "dedupe", "--state", state).out()).isEqualTo("b\n");
+  }
+
+  @Test
+  void aStreamIsPassedOnAtOnceAndSavedWhileIdle() throws Exception {
+    Path state = folder.resolve("state");
+    Process process = Run.process("dedupe", "--state", state).start();
+    try (BufferedReader out = process.inputReader(UTF_8)) {
+      send(process, "a\n");
+      assertThat(out.readLine()).isEqualTo("a");
+      assertThat(Run.of("dedupe", "--state", state).failure(1)).contains("another dedupe");
+      int emptyStateBytes = 35;
+      while (!Files.exists(state) || Files.size(state) == emptyStateBytes) {
+        Thread.sleep(20);
+      }
+    } finally {
+      process.destroyForcibly().waitFor();
+    }
+
+    assertThat(Run.withInput("a\nb\n", "dedupe", "--state", state).out()).isEqualTo("b\n");
+  }
+
+  @Test
+  void aTerminatedRunSavesWhatItPrinted() throws Exception {
+    Path state = folder.resolve("state");
+    Process process = Run.process("dedupe", "--state", state).start();
+    try (BufferedReader out = process.inputReader(UTF_8)) {
+      send(process, "a\n");
+      assertThat(out.readLine()).isEqualTo("a");
+    } finally {
+      // The handle signals without closing the process's input.
+      process.toHandle().destroy();
+      process.waitFor();
+    }
+
+    assertThat(Run.withInput("a\nb\n", "dedupe", "--state", state).out()).isEqualTo("b\n");
+  }
+
+  @Test
+  void aRunStoppedWhileNobodyReadsItLosesNoRow() throws Exception {
+    Path state = folder.resolve("state");
+    Path input = write("input", numbers(0, 200_000));
+    Process process = Run.process("dedupe", "--state", state, input).start();
+    String start = new String(process.getInputStream().readNBytes(400_000), UTF_8);
+    process.toHandle().destroy();
+    process.waitFor();
+    String printed = start + new String(process.getInputStream().readAllBytes(), UTF_8);
+
+    List<String> rest = Run.of("dedupe", "--state", state, input).result().lines().toList();
+
+    int resumedAt = Integer.parseInt(rest.get(0));
+    assertThat(printed.startsWith(numbers(0, resumedAt))).isTrue();
+    assertThat(rest.size()).isEqualTo(200_000 - resumedAt);
+  }
+
+  @Test
+  void whenMemoryRunsOutItAdvisesAndTheNextRunGoesOn() throws Exception {
+    Path state = folder.resolve("state");
+    String all = numbers(0, 1_500_000);
+    Path input = write("input", all);
+    Path output = folder.resolve("output");
+    ProcessBuilder small = Run.process("dedupe", "--threads=2", "--state", state, input);
+    small.command().add(1, "-Xmx28m");
+    Process process = small.redirectOutput(output.toFile()).start();
+    String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
+
+    assertThat(process.waitFor()).isOne();
+    assertThat(err).contains("out of memory after", "-Xmx", "--error").hasLineCount(1);
+    String rest = Run.of("dedupe", "--state", state, input).out();
+    assertThat(Files.size(output)).isPositive();
+    assertThat(all.equals(Files.readString(output) + rest)).isTrue();
+  }
+
+  private static void send(Process process, String text) throws IOException {
+    process.getOutputStream().write(text.getBytes(UTF_8));
+    process.getOutputStream().flush();
+  }
+
+  private static String numbers(int from, int to) {
+    return IntStream.range(from, to).mapToObj(n -> n + "\n").collect(joining());
+  }
+
+  private Path write(String name, String content) throws IOException {
+    return Files.writeString(folder.resolve(name), content);
+  }
+}
