@@ -7,7 +7,8 @@ package dev.headcount.sketch;
 public enum Estimator {
   /**
    * Ertl's improved raw estimator (arXiv:1702.01284), as in Redis. It corrects for empty and for
-   * saturated registers by formula, so it needs no bias table and has no switch-over point.
+   * saturated registers by formula, so it needs no bias table and has no switch-over point. Below
+   * precision 10 it also corrects for the small number of registers.
    */
   IMPROVED,
 
@@ -25,6 +26,9 @@ public enum Estimator {
 
   /** 1 / (2 ln 2), the limit of the harmonic mean's correction. */
   private static final double ALPHA = 0.7213475204444817;
+
+  /** From this many registers up, the improved estimator's bias is about 0.1% or less. */
+  private static final int FEW_REGISTERS = 1024;
 
   /** The limit of the geometric mean's correction. */
   private static final double LOGLOG_ALPHA = 0.39701;
@@ -58,7 +62,16 @@ public enum Estimator {
       sum = (sum + histogram[rank]) * 0.5;
     }
     sum += m * sigma(histogram[0] / m);
-    return ALPHA * m * m / sum;
+    double figure = ALPHA * m * m / sum;
+    return m < FEW_REGISTERS ? figure / (1 + excess(histogram[0] / m) / m) : figure;
+  }
+
+  /**
+   * The formula is for endlessly many registers, and with m of them is too high by this over m: by
+   * linear counting's half while they are empty, rising to the harmonic mean's 1.079.
+   */
+  private static double excess(double emptyShare) {
+    return 1.079 - 0.579 * Math.sqrt(emptyShare);
   }
 
   /** What empty registers stand for: x + Σ x^(2^k) 2^(k-1). */

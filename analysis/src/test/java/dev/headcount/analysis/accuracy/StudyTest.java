@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import dev.headcount.sketch.Estimate;
 import dev.headcount.sketch.HyperLogLog;
 import dev.headcount.sketch.Pcsa;
+import dev.headcount.sketch.SketchKind;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -33,6 +35,16 @@ class StudyTest {
     List<Point> points = new Study(4000, 0, 1).bySimulating(precision, 0.95, 0, limit, t -> {});
     assertThat(points.get(0).count()).isEqualTo(1_000_000);
     assertThat(points.get(points.size() - 1).count()).isEqualTo(limit);
+    assertKeepsPromises(points, precision);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {4, 6})
+  void fewBucketsGiveNoBiasEither(int precision) {
+    var study = new Study(4000, 0, 1);
+    var points =
+        new ArrayList<>(study.byAdding(both(precision), 1000, Study.Ids.SEQUENTIAL, added -> {}));
+    points.addAll(study.bySimulating(precision, 0.95, 1000, 1_000_000, trial -> {}));
     assertKeepsPromises(points, precision);
   }
 
@@ -115,8 +127,8 @@ class StudyTest {
         .hasSizeGreaterThanOrEqualTo(20)
         .allSatisfy(
             point -> {
-              double factor = point.method().equals("pcsa") ? 0.65 : 1.04;
-              double limit = 1.1 * factor / Math.sqrt(1 << precision);
+              double limit =
+                  1.1 * SketchKind.named(point.method()).create(precision).standardError();
               assertThat(point.rmse()).isLessThan(limit);
               // Answers are whole numbers, which can shift their mean by half a value.
               assertThat(Math.abs(point.bias())).isLessThan(limit / 10 + 0.5 / point.count());

@@ -26,6 +26,7 @@ import java.util.function.ToDoubleFunction;
 public final class AccuracySuite {
   private static final int TRIALS = 3000;
   private static final int PEER_TRIALS = 1000;
+  private static final int THREADS = Runtime.getRuntime().availableProcessors();
   private static final long ADDED = 1_000_000;
   private static final long SIMULATED = 1_000_000_000_000_000L;
 
@@ -43,7 +44,7 @@ public final class AccuracySuite {
   }
 
   private static void curves(Report report, int precision) throws IOException {
-    var study = new Study(TRIALS, 0, 1);
+    var study = new Study(TRIALS, 0, THREADS);
     var points = new ArrayList<>(add(study, precision, ADDED, Study.Ids.SEQUENTIAL));
     points.addAll(study.bySimulating(precision, DEFAULT_CONFIDENCE, ADDED, SIMULATED, done -> {}));
     summarise(report, points, precision, "sequential ids to 10^6, simulated to 10^15");
@@ -58,7 +59,7 @@ public final class AccuracySuite {
   }
 
   private static void randomIds(Report report) {
-    List<Point> points = add(new Study(TRIALS, 0, 1), 14, ADDED, Study.Ids.RANDOM);
+    List<Point> points = add(new Study(TRIALS, 0, THREADS), 14, ADDED, Study.Ids.RANDOM);
     summarise(report, points, 14, "random ids to 10^6");
   }
 
@@ -95,7 +96,7 @@ public final class AccuracySuite {
 
   private static void peer(Report report) throws IOException {
     List<Point> points =
-        new Study(PEER_TRIALS, 0, 1)
+        new Study(PEER_TRIALS, 0, THREADS)
             .byAdding(
                 () -> List.of(hyperLogLog(14), pcsa(14), new PlusPlus(14)),
                 ADDED,
