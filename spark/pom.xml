@@ -40,6 +40,20 @@
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>finished-jar</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- Jedis and its libraries move to a package of their own; Spark brings SLF4J. -->
       <plugin>
@@ -119,6 +133,19 @@
           <artifactId>headcount-testkit</artifactId>
           <version>${project.version}</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.headcount</groupId>
+          <artifactId>headcount-server</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+          <exclusions>
+            <!-- It runs on Spark's Netty. -->
+            <exclusion>
+              <groupId>io.netty</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>

@@ -3,6 +3,8 @@ package dev.headcount.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headcount.server.Server;
+import dev.headcount.server.ServerOptions;
 import dev.headcount.testkit.Prerequisites;
 import dev.headcount.testkit.RealRedis;
 import java.io.IOException;
@@ -51,6 +53,30 @@ class MigrateCommandTest {
     target.select(9);
     assertThat(target.ttl("day")).isBetween(4700L, 5000L);
     assertThat(target.ttl("hits")).isEqualTo(-1);
+  }
+
+  @Test
+  void keysGoToHeadcountMergeWithWhatItHasAndComeBack() throws Exception {
+    source.set(BINARY, BINARY);
+    source.select(9);
+    for (int i = 0; i < 1200; i++) {
+      source.pfadd("page:" + i, ids(0, i % 100 == 0 ? 6000 : i % 20));
+    }
+    source.expire("page:1", 5000);
+    try (var server = Server.start(new ServerOptions(folder).port(0));
+        var ours = new Jedis("127.0.0.1", server.port())) {
+      ours.select(9);
+      ours.pfadd("page:0", ids(3000, 9000));
+      assertThat(migrateTo(server.url()).result()).startsWith("1,200 copied, 1 merged");
+      assertThat(migrateTo(server.url()).result()).contains("1,201 unchanged");
+      Run back = Run.of("migrate", "--from", server.url(), "--to", to.url());
+      assertThat(back.result()).isEqualTo("1,201 copied, 0 merged, 0 unchanged, 0 skipped");
+    }
+    assertThat(target.get(BINARY)).isEqualTo(BINARY);
+    target.select(9);
+    source.pfadd("page:0", ids(0, 9000));
+    assertThat(source.keys("*")).allMatch(key -> target.pfcount(key) == source.pfcount(key));
+    assertThat(target.ttl("page:1")).isBetween(4700L, 5000L);
   }
 
   @Test

@@ -9,14 +9,17 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headcount.sketch.HyperLogLog;
 import dev.headcount.sketch.Pcsa;
 import dev.headcount.spark.execution.SketchAggregateExec;
 import dev.headcount.spark.expression.Seqs;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.AfterEach;
@@ -114,26 +117,42 @@ class AggregationTest {
 
   @Test
   void otherQueriesKeepTheirPlans() {
-    assertThat(plan(SPARK.sql("SELECT day, hll_sketch_agg(user) FROM visits GROUP BY day")))
+    assertThat(plan(SPARK.sql("SELECT day, collect_set(user) FROM visits GROUP BY day")))
         .doesNotContain("SketchAggregate");
   }
 
-  @Test
-  void groupsThatOutgrowTheMemoryArePassedOnAndMergedAgain() {
+  /** Sketches alone look their groups up in batches; beside a count, row by row. */
+  @ParameterizedTest
+  @ValueSource(strings = {"count(*)", "12"})
+  void groupsThatOutgrowTheMemoryArePassedOnAndMergedAgain(String hits) {
     SPARK.conf().set(ADAPTIVE, false);
-    Dataset<Row> wrong =
+    Dataset<Row> groups =
         SPARK.sql(
             """
-            SELECT hc_count_distinct(id % 800000) AS users, count(*) AS hits
-            FROM range(0, 1200000, 1, 1) GROUP BY repeat(id % 100000, 30)
-            HAVING users != 8 OR hits != 12""");
-    assertThat(wrong.collectAsList()).isEmpty();
+            SELECT count(*), count_if(users = 8 AND early = 3 AND hits = 12) FROM (
+              SELECT hc_count_distinct(id %% 800000) AS users, %s AS hits,
+                     hc_count_distinct(id) FILTER (WHERE id < 300000) AS early
+              FROM range(0, 1200000, 1, 1) GROUP BY repeat(id %% 100000, 30))"""
+                .formatted(hits));
+    assertThat(groups.collectAsList()).containsExactly(RowFactory.create(100_000L, 100_000L));
     SparkPlan stage =
-        nodes(wrong.queryExecution().executedPlan())
+        nodes(groups.queryExecution().executedPlan())
             .filter(SketchAggregateExec.class::isInstance)
             .findFirst()
             .orElseThrow();
     assertThat(stage.longMetric("numOutputRows").value()).isBetween(100_001L, 1_200_000L);
+  }
+
+  @Test
+  void groupsWhoseHashesFillTheLogManyTimesGiveTheLibrarysBytes() {
+    List<Row> groups =
+        rows(
+            "SELECT hc_sketch_agg(id) FROM range(0, 90000, 1, 1) GROUP BY id % 3 ORDER BY min(id)");
+    for (int group = 0; group < 3; group++) {
+      var expected = HyperLogLog.create();
+      LongStream.iterate(group, id -> id < 90_000, id -> id + 3).forEach(expected::add);
+      assertThat(groups.get(group).get(0)).isEqualTo(expected.toBytes());
+    }
   }
 
   @Test

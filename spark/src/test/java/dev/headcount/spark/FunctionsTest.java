@@ -129,7 +129,7 @@ class FunctionsTest {
   @Test
   void bytesOfAnotherKindAreNamed() {
     assertThatException()
-        .isThrownBy(() -> row("SELECT hc_estimate(hll_sketch_agg(1))"))
+        .isThrownBy(() -> row("SELECT hc_estimate(binary('some text'))"))
         .withMessageContaining("hc_estimate: not a Headcount sketch");
     assertThatException()
         .isThrownBy(() -> row("SELECT hc_to_redis(hc_sketch_agg(1, 12))"))

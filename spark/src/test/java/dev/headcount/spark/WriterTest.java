@@ -6,7 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 
+import dev.headcount.server.Server;
+import dev.headcount.server.ServerOptions;
 import dev.headcount.testkit.RealRedis;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
@@ -16,6 +19,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import redis.clients.jedis.Jedis;
@@ -30,6 +34,14 @@ class WriterTest {
   @Test
   void sketchesMergeWithLivePfaddsAndCountNobodyTwice() {
     checkMergingWithLivePfadds(client, redis.url());
+  }
+
+  @Test
+  void theyDoSoOnHeadcountsOwnServer(@TempDir Path folder) throws Exception {
+    try (var server = Server.start(new ServerOptions(folder).port(0).password(PASSWORD));
+        Jedis ours = logIn(server.port())) {
+      checkMergingWithLivePfadds(ours, server.url());
+    }
   }
 
   @Test

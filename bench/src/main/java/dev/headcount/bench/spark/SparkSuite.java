@@ -6,14 +6,15 @@ import dev.headcount.bench.Suite.Part;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
- * Distinct counts over a Parquet table, against Spark's own two functions at the same error. {@code
- * SPARK_ROWS} sets another size than 40 million rows.
+ * Distinct counts against Spark's own two functions at the same error. {@code SPARK_ROWS} sets
+ * another size than 40 million rows.
  */
 public final class SparkSuite {
   private static final long ROWS =
@@ -26,116 +27,120 @@ public final class SparkSuite {
       Path.of(System.getProperty("java.io.tmpdir"), "headcount-bench", "spark-" + ROWS);
 
   /** Ids come about twice each, in random order, and so do groups. */
-  private static final String GENERATOR =
+  private static final String GENERATED =
       """
-      INSERT OVERWRITE DIRECTORY '%s' USING parquet
+      CREATE TEMPORARY VIEW generated AS
       SELECT n AS integer, 'user-' || n AS string, few, many FROM (
         SELECT pmod(xxhash64(id), %d) AS n, int(pmod(xxhash64(id, 1), 1000)) AS few,
                int(pmod(xxhash64(id, 2), %d)) AS many
         FROM range(%d))"""
-          .formatted(TABLE, ROWS / 2, MANY, ROWS);
+          .formatted(ROWS / 2, MANY, ROWS);
+
+  /** A query is repeated until it has taken this long in all, and its median time counts. */
+  private static final double REPEAT_SECONDS = 4;
 
   private static final String OURS = "hc_count_distinct(%s)";
   private static final String HLL = "hll_sketch_estimate(hll_sketch_agg(%s, 14))";
   private static final String APPROX = "approx_count_distinct(%s, 0.0081)";
+  private static final String READ = "length(max(%s))";
 
   private SparkSuite() {}
 
+  /** A column of ids in a table, and what to group them by, if anything. */
+  private record Work(String table, String ids, String groups) {
+    /** Sums the groups' counts, so that all are worked out and none is sent to the driver. */
+    String query(String function) {
+      return "SELECT sum(n) FROM (SELECT %s AS n FROM %s%s)"
+          .formatted(function.formatted(ids), table, groups.isEmpty() ? "" : " GROUP BY " + groups);
+    }
+
+    Work tenth() {
+      return new Work("(SELECT * FROM " + table + " WHERE few < 100)", ids, groups);
+    }
+
+    String title() {
+      String count = groups.equals("few") ? "1,000" : Report.figure((double) MANY);
+      return (groups.isEmpty() ? "no" : count) + " groups, " + ids + " ids, " + table;
+    }
+  }
+
   public static Suite create() {
-    return new Suite(
-        "spark",
-        new Part("bytes", SparkSuite::bytes),
-        new Part(
-            "whole", report -> repeated(report, "no groups", "()", 5, 1.5, "integer", "string")),
-        new Part("few-integer", report -> repeated(report, "1,000 groups", "few", 1, 2, "integer")),
-        new Part("few-string", report -> repeated(report, "1,000 groups", "few", 1, 2, "string")),
-        new Part("many-integer", report -> manyGroups(report, "integer")),
-        new Part("many-string", report -> manyGroups(report, "string")));
+    var parts = new ArrayList<>(List.of(new Part("bytes", SparkSuite::bytes)));
+    for (String ids : List.of("integer", "string")) {
+      parts.add(
+          part("whole-" + ids, 1.5, new Work("generated", ids, ""), new Work("Parquet", ids, "")));
+      parts.add(part("few-" + ids, 2, new Work("Parquet", ids, "few")));
+      parts.add(part("many-" + ids, 2, new Work("Parquet", ids, "many")));
+    }
+    parts.add(new Part("cluster", ClusterRun::run));
+    return new Suite("spark", parts);
+  }
+
+  private static Part part(String name, double target, Work... works) {
+    return new Part(
+        name,
+        report -> {
+          try (SparkSql spark = open()) {
+            for (Work work : works) {
+              compare(report, spark, work, target);
+            }
+          }
+        });
   }
 
   private static void bytes(Report report) throws IOException {
     try (SparkSql spark = open()) {
-      String query = "SELECT avg(n) FROM (SELECT length(%s) n FROM visits GROUP BY few %% 10)";
+      String query = "SELECT avg(n) FROM (SELECT length(%s) n FROM Parquet GROUP BY few %% 10)";
       double ours = spark.run(query.formatted("hc_sketch_agg(integer)")).value();
       double theirs = spark.run(query.formatted("hll_sketch_agg(integer, 14)")).value();
       report.compare("bytes of a full sketch", "B", ours, Map.of("hll_sketch_agg", theirs), 2.5);
     }
   }
 
-  private static void repeated(
-      Report report, String work, String groups, int runs, double target, String... columns)
+  private static void compare(Report report, SparkSql spark, Work work, double target)
       throws IOException {
-    try (SparkSql spark = open()) {
-      for (String column : columns) {
-        warmUp(spark, column, groups, OURS, HLL, APPROX);
-        var ours = median(spark, query(OURS, column, "visits", groups), runs);
-        var hll = median(spark, query(HLL, column, "visits", groups), runs);
-        var approx = median(spark, query(APPROX, column, "visits", groups), runs);
-        requireAgreement(ours, hll);
-        report.compare(
-            work + ", " + column + " ids",
-            "s",
-            ours.seconds(),
-            Map.of("hll_sketch_agg", hll.seconds(), "approx_count_distinct", approx.seconds()),
-            target);
-      }
+    SparkSql.Result ours = time(spark, work, OURS);
+    SparkSql.Result hll = time(spark, work, HLL);
+    if (Math.abs(ours.value() / hll.value() - 1) > 0.05) {
+      throw new IllegalStateException("we count " + ours.value() + " and Spark " + hll.value());
     }
-  }
-
-  /** approx_count_distinct takes 13 KB a group, and is stopped once it is not the faster peer. */
-  private static void manyGroups(Report report, String column) throws IOException {
-    try (SparkSql spark = open()) {
-      warmUp(spark, column, "many", OURS, HLL);
-      var ours = spark.run(query(OURS, column, "visits", "many"));
-      var hll = spark.run(query(HLL, column, "visits", "many"));
-      requireAgreement(ours, hll);
-      var peers = new HashMap<>(Map.of("hll_sketch_agg", hll.seconds()));
+    var peers = new HashMap<>(Map.of("hll_sketch_agg", hll.seconds()));
+    String title = work.title();
+    if (work.groups.equals("many")) {
+      // At 13 KB a group it would take very long, so it stops once it is not the faster peer.
       long limit = (long) Math.ceil(hll.seconds());
       spark
-          .runWithin(limit, query(APPROX, column, "visits", "many"))
+          .runWithin(limit, work.query(APPROX))
           .ifPresentOrElse(
               approx -> peers.put("approx_count_distinct", approx.seconds()),
               () -> peers.put("approx_count_distinct unfinished after", (double) limit));
-      String work = Report.figure((double) MANY) + " groups, " + column + " ids";
-      report.compare(work, "s", ours.seconds(), peers, 2);
+    } else {
+      peers.put("approx_count_distinct", time(spark, work, APPROX).seconds());
     }
+    if (work.groups.isEmpty()) {
+      title += " (max(x): " + Report.figure(time(spark, work, READ).seconds()) + " s)";
+    }
+    report.compare(title, "s", ours.seconds(), peers, target);
+  }
+
+  private static SparkSql.Result time(SparkSql spark, Work work, String function)
+      throws IOException {
+    spark.run(work.tenth().query(function));
+    var results = new ArrayList<SparkSql.Result>();
+    while (results.stream().mapToDouble(SparkSql.Result::seconds).sum() < REPEAT_SECONDS) {
+      results.add(spark.run(work.query(function)));
+    }
+    results.sort(Comparator.comparingDouble(SparkSql.Result::seconds));
+    return results.get(results.size() / 2);
   }
 
   private static SparkSql open() throws IOException {
     var spark = new SparkSql();
+    spark.run(GENERATED);
     if (!Files.exists(TABLE.resolve("_SUCCESS"))) {
-      spark.run(GENERATOR);
+      spark.run("INSERT OVERWRITE DIRECTORY '" + TABLE + "' USING parquet TABLE generated");
     }
-    spark.run("CREATE TEMPORARY VIEW visits USING parquet OPTIONS (path '" + TABLE + "')");
+    spark.run("CREATE TEMPORARY VIEW Parquet USING parquet OPTIONS (path '" + TABLE + "')");
     return spark;
-  }
-
-  private static void warmUp(SparkSql spark, String column, String groups, String... functions)
-      throws IOException {
-    for (String function : functions) {
-      spark.run(query(function, column, "(SELECT * FROM visits WHERE few < 20)", groups));
-    }
-  }
-
-  /** Sums the groups' counts, so that all are worked out and none is sent to the driver. */
-  private static String query(String function, String column, String table, String groups) {
-    return "SELECT sum(n) FROM (SELECT %s AS n FROM %s%s)"
-        .formatted(
-            function.formatted(column), table, groups.equals("()") ? "" : " GROUP BY " + groups);
-  }
-
-  private static SparkSql.Result median(SparkSql spark, String query, int runs) throws IOException {
-    var results = new SparkSql.Result[runs];
-    for (int run = 0; run < runs; run++) {
-      results[run] = spark.run(query);
-    }
-    Arrays.sort(results, Comparator.comparingDouble(SparkSql.Result::seconds));
-    return results[runs / 2];
-  }
-
-  private static void requireAgreement(SparkSql.Result ours, SparkSql.Result peer) {
-    if (Math.abs(ours.value() / peer.value() - 1) > 0.05) {
-      throw new IllegalStateException("we count " + ours.value() + " and Spark " + peer.value());
-    }
   }
 }

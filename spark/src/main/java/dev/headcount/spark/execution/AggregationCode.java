@@ -70,8 +70,7 @@ final class AggregationCode {
     context.currentVars_$eq(CollectionConverters.asScala(variables).toList());
     context.INPUT_ROW_$eq(buffer);
 
-    String group = context.freshName("group");
-    var code = new StringBuilder(findGroup(group));
+    var code = new StringBuilder(enterGroup());
     if (!bufferFields.isEmpty()) {
       code.append("UnsafeRow %s = %s.buffer();\n".formatted(buffer, groups));
     }
@@ -82,7 +81,7 @@ final class AggregationCode {
         code.append(filtered(aggregate, updateBuffer(other, buffer, field)));
         field += other.aggBufferAttributes().size();
       } else {
-        code.append(filtered(aggregate, updateSketch(column++, group)));
+        code.append(filtered(aggregate, updateSketch(column++)));
       }
     }
     return code.toString();
@@ -111,33 +110,32 @@ final class AggregationCode {
     return new BoundReference(ordinal, like.dataType(), like.nullable()).genCode(context);
   }
 
-  private String findGroup(String group) {
+  private String enterGroup() {
     if (keys.isEmpty()) {
-      return "int %s = 0;\n".formatted(group);
+      return "";
     }
     ExprCode key =
         GenerateUnsafeProjection.createCode(
             context, seq(keys.stream().map(this::bind).toList()), false);
-    return "%s\nint %s = %s.find(%s);\n".formatted(key.code(), group, groups, key.value());
+    return "%s\n%s.enter(%s);\n".formatted(key.code(), groups, key.value());
   }
 
-  private String updateSketch(int index, String group) {
-    SketchAggregate aggregate = sketches.get(index);
+  private String updateSketch(int column) {
+    SketchAggregate aggregate = sketches.get(column);
     ExprCode value = bind(aggregate.input()).genCode(context);
-    String column = groups + ".column(" + index + ")";
     String statement;
     if (aggregate.takesSketches()) {
-      statement = "%s.merge(%s, (byte[]) %s);".formatted(column, group, value.value());
+      statement = "%s.merge(%s, (byte[]) %s);".formatted(groups, column, value.value());
     } else if (aggregate.input().dataType() instanceof IntegralType) {
       // A rule takes an object, and the commonest ids are worth not boxing.
       statement =
           "%s.add(%s, %s.of((long) %s));"
-              .formatted(column, group, ValueHash.class.getName(), value.value());
+              .formatted(groups, column, ValueHash.class.getName(), value.value());
     } else {
       String rule = context.addReferenceObj("rule", aggregate.rule(), ValueRule.class.getName());
       statement =
           "if (%3$s.isValue(%4$s)) %1$s.add(%2$s, %3$s.hash(%4$s));"
-              .formatted(column, group, rule, value.value());
+              .formatted(groups, column, rule, value.value());
     }
     return "%s\nif (!%s) {\n%s\n}\n".formatted(value.code(), value.isNull(), statement);
   }

@@ -26,6 +26,9 @@ final class GroupTable {
   /** Where the key of the entry last found or visited starts; 0 before the first. */
   private int current;
 
+  @SuppressWarnings("unused") // Keeps the JIT from dropping the loads that make it.
+  private long prefetched;
+
   GroupTable(UnsafeRow initialBuffer, Budget budget) {
     this.budget = budget;
     this.initialBuffer = initialBuffer;
@@ -37,7 +40,11 @@ final class GroupTable {
     Object base = key.getBaseObject();
     long offset = key.getBaseOffset();
     int length = key.getSizeInBytes() / Long.BYTES;
-    int hash = hash(base, offset, length);
+    return find(base, offset, length, hash(base, offset, length));
+  }
+
+  /** The same for a key of {@code length} words whose {@link #hash} is known. */
+  int find(Object base, long offset, int length, int hash) {
     int mask = slots.length - 1;
     int slot = hash & mask;
     for (long held = slots[slot]; held != 0; held = slots[slot]) {
@@ -47,7 +54,22 @@ final class GroupTable {
       }
       slot = (slot + 1) & mask;
     }
-    return add(key, hash, slot);
+    return add(base, offset, length, hash, slot);
+  }
+
+  /** Brings into the cache what finding keys with these hashes will read. Java can only load it. */
+  void prefetch(int[] hashes, int count) {
+    int mask = slots.length - 1;
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      int start = (int) slots[hashes[i] & mask];
+      sum += words[start] + words[Math.max(0, start - 1)];
+    }
+    prefetched = sum;
+  }
+
+  int size() {
+    return groups;
   }
 
   /** Makes {@link #advance} start from the first group. */
@@ -90,8 +112,7 @@ final class GroupTable {
     return difference == 0;
   }
 
-  private int add(UnsafeRow key, int hash, int slot) {
-    int length = key.getSizeInBytes() / Long.BYTES;
+  private int add(Object base, long offset, int length, int hash, int slot) {
     current = end + 1;
     end = current + length + bufferWords;
     if (end > words.length) {
@@ -100,7 +121,7 @@ final class GroupTable {
       words = Arrays.copyOf(words, capacity);
     }
     words[current - 1] = (long) groups << 32 | length;
-    key.writeToMemory(words, address(current));
+    Platform.copyMemory(base, offset, words, address(current), (long) length * Long.BYTES);
     initialBuffer.writeToMemory(words, address(current + length));
     slots[slot] = (long) hash << 32 | current;
     if (++groups > slots.length / 2) {
@@ -125,7 +146,7 @@ final class GroupTable {
     slots = grown;
   }
 
-  private static int hash(Object base, long offset, int length) {
+  static int hash(Object base, long offset, int length) {
     long state = 0;
     for (int i = 0; i < length; i++) {
       state = (state ^ Platform.getLong(base, offset + (long) i * Long.BYTES)) * MIX;
@@ -134,7 +155,7 @@ final class GroupTable {
     return (int) ((state * MIX) >>> 32);
   }
 
-  private static long address(int word) {
+  static long address(int word) {
     return Platform.LONG_ARRAY_OFFSET + (long) word * Long.BYTES;
   }
 }

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * sorted or spilled: the groups so far are sealed and passed on, and new ones begin.
  */
 public final class PartialAggregation {
+  /** A table of up to this many keys stays in the processor's cache. */
+  private static final int CACHED_KEYS = 8192;
+
   /**
    * What each group has.
    *
@@ -43,7 +46,14 @@ public final class PartialAggregation {
   private final Object[] sketchBytes;
   private final InternalRow output;
 
+  private final RowBatch batch;
+
+  /** Whether rows bring nothing but hashes, and so need not find their groups at once. */
+  private final boolean canBatch;
+
   private Groups open;
+  private int group;
+  private boolean isBatching;
   private boolean isFinished;
 
   private PartialAggregation(Layout layout, Budget budget) {
@@ -53,22 +63,44 @@ public final class PartialAggregation {
     buffer = new UnsafeRow(layout.initialBuffer.numFields());
     sketchBytes = new Object[layout.sketches.size()];
     output = new JoinedRow(new JoinedRow(key, buffer), new GenericInternalRow(sketchBytes));
+    batch = new RowBatch(sketchBytes.length);
+    canBatch =
+        buffer.numFields() == 0
+            && layout.sketches.stream().noneMatch(SketchAggregate::takesSketches);
     open = newGroups(layout, budget);
   }
 
-  /** Goes to the group with this key, and returns its number. Without keys there is only 0. */
-  public int find(UnsafeRow groupKey) {
-    return open.table.find(groupKey);
+  /** Begins a row with this key. Without keys, every row is in group 0. */
+  public void enter(UnsafeRow groupKey) {
+    isBatching = canBatch && open.table.size() > CACHED_KEYS;
+    if (isBatching) {
+      if (batch.isFull()) {
+        batch.moveTo(open.table, open.columns);
+      }
+      batch.addRow(groupKey);
+    } else {
+      group = open.table.find(groupKey);
+    }
   }
 
-  /** The other aggregates' buffer in the group last found. */
+  /** Adds the row's value to one of its group's sketches. */
+  public void add(int column, long hash) {
+    if (isBatching) {
+      batch.addValue(column, hash);
+    } else {
+      open.columns[column].add(group, hash);
+    }
+  }
+
+  /** Merges the row's saved sketch into one of its group's. */
+  public void merge(int column, byte[] bytes) {
+    open.columns[column].merge(group, bytes);
+  }
+
+  /** The other aggregates' buffer in the row's group. */
   public UnsafeRow buffer() {
     open.table.pointToBuffer(buffer);
     return buffer;
-  }
-
-  public SketchColumn column(int index) {
-    return open.columns[index];
   }
 
   /** Seals the groups if they have outgrown their memory, and says whether it did. */
@@ -102,6 +134,8 @@ public final class PartialAggregation {
         return output;
       }
       sealed.remove();
+      // Their sketches were charged as they were made on the way out.
+      budget.reset();
     }
     if (isFinished) {
       budget.release();
@@ -110,6 +144,7 @@ public final class PartialAggregation {
   }
 
   private void seal() {
+    batch.moveTo(open.table, open.columns);
     open.table.rewind();
     sealed.add(open);
     budget.reset();

@@ -144,6 +144,12 @@ public final class SketchAggregateExec extends SparkPlan implements CodegenSuppo
     return true;
   }
 
+  /** Without keys nothing is handed over before the input ends. */
+  @Override
+  public boolean needStopCheck() {
+    return keys.nonEmpty() && parent().needStopCheck();
+  }
+
   @Override
   public Seq<String> limitNotReachedChecks() {
     return seq(List.of());

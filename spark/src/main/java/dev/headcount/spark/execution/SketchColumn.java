@@ -1,91 +1,54 @@
 package dev.headcount.spark.execution;
 
+import static dev.headcount.spark.execution.SketchBlock.GROUPS;
+
 import dev.headcount.sketch.DistinctSketch;
 import dev.headcount.spark.expression.SketchAggregate;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One aggregate's sketches, by group number.
- *
- * <p>A group's first hashes only go into a log. With very many small groups, that writes memory in
- * order and makes no objects, where adding to sketches would miss the cache three times a row.
- */
-public final class SketchColumn {
-  private static final int MOST_LOGGED = 64;
-
+/** One aggregate's sketches, by group number. */
+final class SketchColumn {
   private final SketchAggregate aggregate;
   private final Budget budget;
-  private final HashLog log;
 
-  private @Nullable DistinctSketch[] sketches = new DistinctSketch[0];
-
-  /** Without a sketch, the length and end of the group's list in the log; with one, its bytes. */
-  private long[] notes = new long[0];
+  private @Nullable SketchBlock[] blocks = new SketchBlock[1];
+  private @Nullable DistinctSketch[] leaving = {};
 
   SketchColumn(SketchAggregate aggregate, Budget budget) {
     this.aggregate = aggregate;
     this.budget = budget;
-    log = new HashLog(budget);
   }
 
   /** Adds a value to a group. */
-  public void add(int group, long hash) {
-    DistinctSketch sketch = sketchOf(group);
-    if (sketch == null) {
-      addToLog(group, hash);
-    } else if (sketch.addHash(hash)) {
-      account(group, sketch);
-    }
+  void add(int group, long hash) {
+    blockOf(group).add(group % GROUPS, hash);
   }
 
   /** Merges a saved sketch into a group. */
-  public void merge(int group, byte[] bytes) {
-    DistinctSketch merged = aggregate.mergeBytes(sketchOf(group), bytes);
-    sketches[group] = merged;
-    account(group, merged);
+  void merge(int group, byte[] bytes) {
+    blockOf(group).merge(group % GROUPS, bytes);
   }
 
-  /** A group's buffer as the next stage reads it. The column forgets the group. */
+  /** A group's buffer as the next stage reads it. Take each once, from 0 up. */
   byte[] take(int group) {
-    DistinctSketch sketch = sketchOf(group);
-    sketches[group] = null;
-    return aggregate.serialize(sketch == null && notes[group] != 0 ? replay(group) : sketch);
-  }
-
-  private @Nullable DistinctSketch sketchOf(int group) {
-    if (group >= sketches.length) {
-      grow(Math.max(16, 2 * Integer.highestOneBit(group)));
+    if (group % GROUPS == 0) {
+      leaving = blockOf(group).finish();
+      blocks[group / GROUPS] = null;
     }
-    return sketches[group];
+    return aggregate.serialize(leaving[group % GROUPS]);
   }
 
-  private void addToLog(int group, long hash) {
-    long length = (notes[group] >>> 32) + 1;
-    notes[group] = length << 32 | log.append(hash, (int) notes[group]);
-    if (length == MOST_LOGGED) {
-      DistinctSketch sketch = replay(group);
-      sketches[group] = sketch;
-      notes[group] = 0;
-      account(group, sketch);
+  private SketchBlock blockOf(int group) {
+    int index = group / GROUPS;
+    if (index >= blocks.length) {
+      blocks = Arrays.copyOf(blocks, 2 * index);
     }
-  }
-
-  private DistinctSketch replay(int group) {
-    DistinctSketch sketch = aggregate.newSketch();
-    sketch.addHashes(log.list((int) notes[group], (int) (notes[group] >>> 32)));
-    return sketch;
-  }
-
-  private void account(int group, DistinctSketch sketch) {
-    long bytes = sketch.memoryBytes();
-    budget.spend(bytes - notes[group]);
-    notes[group] = bytes;
-  }
-
-  private void grow(int capacity) {
-    budget.spend((long) (capacity - notes.length) * (Long.BYTES + Integer.BYTES));
-    sketches = Arrays.copyOf(sketches, capacity);
-    notes = Arrays.copyOf(notes, capacity);
+    SketchBlock block = blocks[index];
+    if (block == null) {
+      block = new SketchBlock(aggregate, budget);
+      blocks[index] = block;
+    }
+    return block;
   }
 }
