@@ -14,7 +14,7 @@ final class GroupTable {
   private final Shard[] shards = new Shard[SHARDS];
 
   GroupTable() {
-    Arrays.setAll(shards, unused -> new Shard(new KeyIndex(), new ArrayList<>()));
+    Arrays.setAll(shards, unused -> new Shard(new KeyIndex(16), new ArrayList<>()));
   }
 
   /** The group whose name is these bytes and has this hash. It is made if it is new. */

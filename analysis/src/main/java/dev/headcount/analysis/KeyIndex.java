@@ -9,10 +9,16 @@ final class KeyIndex {
   private static final long SPREAD = new SplittableRandom().nextLong() | 1;
 
   /** Open-addressed and at most half full. A slot holds a key's number plus one, or 0. */
-  private int[] slots = new int[32];
+  private int[] slots;
 
-  private long[] keys = new long[16];
+  private long[] keys;
   private int size;
+
+  /** An index with room for this many keys, a power of two, before it grows. */
+  KeyIndex(int capacity) {
+    slots = new int[2 * capacity];
+    keys = new long[capacity];
+  }
 
   int size() {
     return size;

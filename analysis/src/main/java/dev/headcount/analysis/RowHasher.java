@@ -9,6 +9,7 @@ public final class RowHasher {
   private final CompositeKey key = new CompositeKey();
   private long[] hashes = new long[0];
   private int[] rows = new int[0];
+  private boolean isEveryRow;
 
   /**
    * Hashes each row's value: one column, or the composite key of several. A row whose columns are
@@ -21,9 +22,13 @@ public final class RowHasher {
       hashes = new long[batch.size() + batch.size() / 4];
       rows = new int[hashes.length];
     }
-    return columns == 1
-        ? hashColumn(batch, firstColumn)
-        : hashKeys(batch, firstColumn, firstColumn + columns);
+    int count =
+        columns == 1 ? hashColumn(batch, firstColumn) : hashKeys(batch, firstColumn, columns);
+    isEveryRow = count == batch.size();
+    if (!isEveryRow) {
+      listRows(batch, firstColumn, columns);
+    }
+    return count;
   }
 
   /** The last batch's hashes, in the order of its rows. */
@@ -33,34 +38,46 @@ public final class RowHasher {
 
   /** The row that a hash came from. */
   public int row(int index) {
-    return rows[index];
+    return isEveryRow ? index : rows[index];
   }
 
+  /** It writes no int, so the JIT can keep the batch's layout in registers. */
   private int hashColumn(Batch batch, int column) {
     byte[] bytes = batch.bytes();
+    long[] out = hashes;
     int count = 0;
-    for (int row = 0; row < batch.size(); row++) {
+    for (int row = 0, size = batch.size(); row < size; row++) {
       int length = batch.length(row, column);
       if (length > 0) {
-        rows[count] = row;
-        hashes[count++] = ValueHash.of(bytes, batch.start(row, column), length);
+        out[count++] = ValueHash.of(bytes, batch.start(row, column), length);
       }
     }
     return count;
   }
 
-  private int hashKeys(Batch batch, int fromColumn, int toColumn) {
+  private void listRows(Batch batch, int firstColumn, int columns) {
+    for (int row = 0, count = 0; row < batch.size(); row++) {
+      rows[count] = row;
+      count += hasValue(batch, row, firstColumn, columns) ? 1 : 0;
+    }
+  }
+
+  private static boolean hasValue(Batch batch, int row, int firstColumn, int columns) {
+    int lengths = 0;
+    for (int column = firstColumn; column < firstColumn + columns; column++) {
+      lengths |= batch.length(row, column);
+    }
+    return lengths != 0;
+  }
+
+  private int hashKeys(Batch batch, int firstColumn, int columns) {
     int count = 0;
     for (int row = 0; row < batch.size(); row++) {
-      int lengths = 0;
-      key.clear();
-      for (int column = fromColumn; column < toColumn; column++) {
-        int length = batch.length(row, column);
-        key.add(batch.bytes(), batch.start(row, column), length);
-        lengths |= length;
-      }
-      if (lengths != 0) {
-        rows[count] = row;
+      if (hasValue(batch, row, firstColumn, columns)) {
+        key.clear();
+        for (int column = firstColumn; column < firstColumn + columns; column++) {
+          key.add(batch.bytes(), batch.start(row, column), batch.length(row, column));
+        }
         hashes[count++] = key.hash();
       }
     }

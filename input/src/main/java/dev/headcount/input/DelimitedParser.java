@@ -9,14 +9,7 @@ final class DelimitedParser implements Layout.Parser {
   private final int width;
   private final byte[] header;
   private final int headerLength;
-  private final int[] fields;
-  private final int[] ends;
-  private final boolean hasSimpleRecords;
-
-  /** The header's first bytes, eight at most. */
-  private final long headerWord;
-
-  private final long headerMask;
+  private final SimpleRun run;
 
   DelimitedParser(DelimitedLayout layout) {
     this.layout = layout;
@@ -26,12 +19,9 @@ final class DelimitedParser implements Layout.Parser {
     // With one column, a value may well be the column's name.
     headerLength =
         width > 1 && header.length > 0 ? Bytes.withoutReturns(header, 0, header.length - 1) : -1;
-    headerMask =
-        headerLength > 0 && headerLength < Long.BYTES ? (1L << (8 * headerLength)) - 1 : -1;
-    headerWord = Bytes.word(Arrays.copyOf(header, Long.BYTES), 0) & headerMask;
-    fields = layout.fields;
-    ends = new int[layout.width];
-    hasSimpleRecords = width > 0 && !layout.dialect.isPadded();
+    run =
+        new SimpleRun(
+            layout.dialect, layout.width, Arrays.copyOf(header, Math.max(0, headerLength)));
   }
 
   @Override
@@ -60,37 +50,15 @@ final class DelimitedParser implements Layout.Parser {
 
   /** Adds records for as long as they are simple, and returns where the first other one starts. */
   private int addSimpleRecords(Batch batch, int from) {
-    byte[] bytes = batch.bytes();
-    int limit = hasSimpleRecords ? batch.block.end : from;
-    int start = from;
-    while (start < limit && isOrdinary(bytes, start) && scanner.scanSimple(bytes, start, ends)) {
-      int lineEnd = ends[ends.length - 1];
-      int end = Bytes.withoutReturns(bytes, start, lineEnd);
-      int row = batch.addRow(start, end);
-      ends[ends.length - 1] = end;
-      for (int column = 0; column < fields.length; column++) {
-        int field = fields[column];
-        if (field >= 0) {
-          int fieldStart = field == 0 ? start : ends[field - 1] + 1;
-          scanner.copySimple(fieldStart, ends[field], batch, row, column);
-        } else if (field == DelimitedLayout.ABSENT) {
-          batch.set(row, column, 0, 0);
-        }
-      }
-      batch.lines++;
-      start = lineEnd + 1;
+    if (width == 0 || layout.dialect.isPadded()) {
+      return from;
     }
-    return start;
-  }
-
-  /** Whether a record's first bytes show that it is neither blank nor the header again. */
-  private boolean isOrdinary(byte[] bytes, int start) {
-    int first = bytes[bytes[start] == '"' ? start + 1 : start] & 0xff;
-    return first > ' '
-        && first != '"'
-        && first != layout.dialect.delimiter()
-        && first != 0xef
-        && (Bytes.word(bytes, start) & headerMask) != headerWord;
+    int at = from;
+    do {
+      scanner.scanSimple(batch.bytes(), at, run);
+      at = run.addTo(batch, layout.fields);
+    } while (run.isFull());
+    return at;
   }
 
   private boolean mayGoOn(Block block, int start) {
@@ -107,6 +75,7 @@ final class DelimitedParser implements Layout.Parser {
       batch.skip(start, count + (count == 1 ? " field" : " fields") + " where " + expected());
     } else if (!repeatsHeader(bytes, start, end)) {
       int row = batch.addRow(start, end);
+      int[] fields = layout.fields;
       for (int column = 0; column < fields.length; column++) {
         if (fields[column] >= 0) {
           scanner.copy(fields[column], batch, row, column);

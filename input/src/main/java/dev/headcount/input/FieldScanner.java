@@ -22,7 +22,6 @@ final class FieldScanner {
   private final Dialect dialect;
   private final byte delimiter;
   private final byte newline;
-  private final boolean isQuoted;
   private final Marks marks;
 
   /** The places of delimiters, line ends, quotes and escapes, and the next record's first one. */
@@ -41,8 +40,7 @@ final class FieldScanner {
     this.dialect = dialect;
     delimiter = dialect.delimiter();
     newline = dialect.newline();
-    isQuoted = dialect.quoting() != Quoting.NONE;
-    int quote = isQuoted ? '"' : delimiter;
+    int quote = dialect.quoting() == Quoting.NONE ? delimiter : '"';
     int escape = dialect.quoting() == Quoting.BACKSLASH ? '\\' : quote;
     marks = new Marks(delimiter, newline, quote, escape);
   }
@@ -71,51 +69,9 @@ final class FieldScanner {
     }
   }
 
-  /**
-   * Scans the next record if it is simple, as nearly all are: it has exactly as many fields as
-   * {@code ends} has room for, and no escape, inner line end or space beside a quote. This is what
-   * {@link #scan} would find, in a few instructions a field.
-   *
-   * @param ends filled with the place of the delimiter or line end behind each field
-   */
-  boolean scanSimple(byte[] bytes, int from, int[] ends) {
-    int mark = nextMark;
-    int end = from - 1;
-    for (int field = 0; ; field++) {
-      int start = end + 1;
-      end = places[mark++];
-      if (bytes[end] == '"' && end == start) {
-        int close = places[mark++];
-        while (bytes[close] == delimiter) {
-          close = places[mark++];
-        }
-        if (bytes[close] != '"') {
-          return false;
-        }
-        end = places[mark++];
-        if (end != close + 1 && (end != close + 2 || bytes[close + 1] != '\r')) {
-          return false;
-        }
-      }
-      ends[field] = end;
-      if (field == ends.length - 1) {
-        nextMark = bytes[end] == newline ? mark : nextMark;
-        return bytes[end] == newline;
-      }
-      if (bytes[end] != delimiter) {
-        return false;
-      }
-    }
-  }
-
-  /** Makes the field of a simple record a cell of the batch. */
-  void copySimple(int start, int end, Batch batch, int row, int column) {
-    byte[] bytes = batch.bytes();
-    if (bytes[start] == '"' && isQuoted) {
-      batch.set(row, column, start + 1, bytes[end - 1] == '"' ? end - 1 : end - 2);
-    } else {
-      batch.set(row, column, start, end);
-    }
+  /** Takes as many of the next records as are simple into {@code run}. */
+  void scanSimple(byte[] bytes, int from, SimpleRun run) {
+    nextMark = run.scan(bytes, from, places, nextMark, marks.count());
   }
 
   /** Gives up the record just scanned, and returns the end of its first line, to go on from. */

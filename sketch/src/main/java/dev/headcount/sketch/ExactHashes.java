@@ -52,6 +52,33 @@ final class ExactHashes implements Store {
     return hash == 0 ? hasZero : table[find(table, hash)] == hash;
   }
 
+  /**
+   * The place of the first hash that may be new, or {@code to}. Nearly every hash lies in one of
+   * three slots, and looking at all of them costs less than guessing which.
+   */
+  int firstUncovered(long[] hashes, int from, int to) {
+    long[] table = slots;
+    int mask = table.length - 1;
+    int shift = Long.numberOfLeadingZeros(mask);
+    for (int i = from; i < to; i++) {
+      long hash = hashes[i];
+      int slot = (int) ((hash * spread) >>> shift);
+      long missing =
+          signIfSet(table[slot & mask] ^ hash)
+              & signIfSet(table[(slot + 1) & mask] ^ hash)
+              & signIfSet(table[(slot + 2) & mask] ^ hash);
+      if (missing < 0 || hash == 0) {
+        return i;
+      }
+    }
+    return to;
+  }
+
+  /** Is negative unless the word is 0. */
+  private static long signIfSet(long word) {
+    return word | -word;
+  }
+
   /** Makes room for this many hashes. */
   void reserve(int count) {
     int length = Math.max(slots.length, 4);

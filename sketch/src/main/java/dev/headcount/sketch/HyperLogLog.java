@@ -161,7 +161,10 @@ public final class HyperLogLog extends DistinctSketch {
         dense.addAll(hashes, i, end);
         return;
       }
-      addWhileSmall(hashes[i]);
+      // A value that was seen before is seldom alone, and a run of those can be passed over.
+      if (!addWhileSmall(hashes[i]) && store instanceof ExactHashes exact) {
+        i = exact.firstUncovered(hashes, i + 1, end) - 1;
+      }
     }
   }
 
