@@ -111,11 +111,13 @@ final class Wire implements AutoCloseable {
   }
 
   /** Waits for the next byte, and returns whether the server hung up instead. */
-  boolean isClosedByServer() throws IOException {
+  boolean isClosedByServer() {
     try {
       return in.read() < 0;
     } catch (SocketException reset) {
       return true;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

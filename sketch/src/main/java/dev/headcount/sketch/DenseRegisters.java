@@ -62,22 +62,35 @@ final class DenseRegisters implements Registers {
   /** Registers with these values, one to a byte, each from 0 to {@link Ranks#max}. */
   static DenseRegisters of(byte[] values) {
     var dense = new DenseRegisters(Integer.numberOfTrailingZeros(values.length));
+    dense.setTo(values);
+    return dense;
+  }
+
+  /** Overwrites these registers with values of a byte each. */
+  void setTo(byte[] values) {
     int lowest = Byte.MAX_VALUE;
     for (int i = 0; i < values.length && lowest > 0; i++) {
       lowest = Math.min(lowest, values[i]);
     }
-    dense.liftFloor(lowest);
-    for (int index = 0; index < values.length; index += 8) {
-      long distances = LittleEndian.getLong(values, index) - lowest * BYTE_ONES;
-      if ((distances & ~(Nibbles.MAX * BYTE_ONES)) == 0) {
-        dense.words[index >>> 4] |= Nibbles.gather(distances) << (index << 2);
-      } else {
-        for (int i = index; i < index + 8; i++) {
-          dense.raiseUncounted(i, values[i]);
-        }
+    counts = null;
+    outliers = null;
+    setFloor(lowest);
+    long floors = lowest * BYTE_ONES;
+    for (int word = 0; word < values.length / 16; word++) {
+      long low = LittleEndian.getLong(values, 16 * word) - floors;
+      long high = LittleEndian.getLong(values, 16 * word + 8) - floors;
+      words[word] = Nibbles.gather(low) | Nibbles.gather(high) << 32;
+      if (((low | high) & ~(Nibbles.MAX * BYTE_ONES)) != 0) {
+        setWordWithOutliers(word, values);
       }
     }
-    return dense;
+  }
+
+  private void setWordWithOutliers(int word, byte[] values) {
+    words[word] = 0;
+    for (int index = 16 * word; index < 16 * word + 16; index++) {
+      raiseUncounted(index, values[index]);
+    }
   }
 
   /** The most heap that registers of hashed values take, bar odds of about one in a thousand. */
@@ -207,6 +220,11 @@ final class DenseRegisters implements Registers {
    * most of them are outliers no more.
    */
   void merge(List<? extends Registers> others) {
+    merge(others, null);
+  }
+
+  /** The nibbles of {@code copied}, though not its outliers, are here already. */
+  private void merge(List<? extends Registers> others, @Nullable DenseRegisters copied) {
     counts = null;
     int highestFloor = floor;
     int pending = 0;
@@ -220,10 +238,10 @@ final class DenseRegisters implements Registers {
       liftFloor(highestFloor);
     }
     for (Registers other : others) {
-      if (other instanceof DenseRegisters dense) {
+      if (other instanceof SparseRegisters sparse) {
+        sparse.mergeInto(this, words);
+      } else if (other instanceof DenseRegisters dense && dense != copied) {
         Nibbles.max(words, dense.words, floor - dense.floor);
-      } else {
-        ((SparseRegisters) other).mergeInto(this);
       }
     }
     if (isFloorBehind(outlierCount() + pending)) {
@@ -237,6 +255,27 @@ final class DenseRegisters implements Registers {
     if (counts != null) {
       settle();
     }
+  }
+
+  /**
+   * Makes these the union of others. Reusing them saves more than a merge costs: they stay cached.
+   */
+  void setToUnion(List<? extends Registers> others) {
+    DenseRegisters base = null;
+    for (Registers other : others) {
+      if (other instanceof DenseRegisters dense && (base == null || dense.floor > base.floor)) {
+        base = dense;
+      }
+    }
+    outliers = null;
+    if (base == null) {
+      Arrays.fill(words, 0);
+      setFloor(0);
+    } else {
+      System.arraycopy(base.words, 0, words, 0, words.length);
+      setFloor(base.floor);
+    }
+    merge(others, base);
   }
 
   @Override
@@ -321,12 +360,16 @@ final class DenseRegisters implements Registers {
     }
   }
 
-  /** Moves the floor up, taking any register below it along. Counts must already suit it. */
-  private void liftFloor(int newFloor) {
-    Nibbles.lower(words, newFloor - floor);
+  private void setFloor(int newFloor) {
     floor = newFloor;
     // At the highest rank this is every bit above the index.
     rejected = floor < REJECTING_FLOOR ? 0 : ((1L << floor) - 1) << precision;
+  }
+
+  /** Moves the floor up, taking any register below it along. Counts must already suit it. */
+  private void liftFloor(int newFloor) {
+    Nibbles.lower(words, newFloor - floor);
+    setFloor(newFloor);
     Outliers former = outliers;
     if (former != null) {
       outliers = null;

@@ -14,6 +14,12 @@ final class Nibbles {
   private static final long LOW_BITS = 0x7777777777777777L;
   private static final long TOP_BITS = 0x8888888888888888L;
 
+  /** {@link #count} works on this many words at a time, in arrays that stay in the cache. */
+  private static final int BLOCK_WORDS = 1024;
+
+  private static final ThreadLocal<long[][]> PLANES =
+      ThreadLocal.withInitial(() -> new long[4][BLOCK_WORDS / 4]);
+
   private Nibbles() {}
 
   /** Zeros for this many numbers, padded to the four words that {@link #count} reads at a time. */
@@ -41,9 +47,7 @@ final class Nibbles {
     } else if (amount < 8) {
       maxEachLowered(target, source, amount * ONES);
     } else if (amount < MAX) {
-      long[] lowered = source.clone();
-      lower(lowered, amount);
-      maxEach(target, lowered);
+      maxEachLoweredFar(target, source, (amount - 8) * ONES);
     }
   }
 
@@ -63,6 +67,15 @@ final class Nibbles {
   private static void maxEachLowered(long[] target, long[] source, long amounts) {
     for (int i = 0; i < target.length; i++) {
       target[i] = max(target[i], lower(source[i], amounts));
+    }
+  }
+
+  private static void maxEachLoweredFar(long[] target, long[] source, long pastEight) {
+    for (int i = 0; i < target.length; i++) {
+      // Only a number with its top bit set is left, and that bit goes.
+      long difference = (source[i] | TOP_BITS) - pastEight;
+      long enough = difference & source[i] & TOP_BITS;
+      target[i] = max(target[i], difference & (enough - (enough >>> 3)));
     }
   }
 
@@ -95,8 +108,8 @@ final class Nibbles {
    */
   static int[] count(long[] words, int total) {
     int[] counts = new int[MAX + 1];
-    for (int from = 0; from < words.length; from += 2048) {
-      countPlanes(words, from, Math.min(from + 2048, words.length), counts);
+    for (int from = 0; from < words.length; from += BLOCK_WORDS) {
+      countPlanes(words, from, Math.min(BLOCK_WORDS, words.length - from), counts);
     }
     counts[0] = total;
     for (int bit = 1; bit <= 8; bit <<= 1) {
@@ -109,49 +122,73 @@ final class Nibbles {
     return counts;
   }
 
-  /** At most 2,048 words, so that four sums share a long and all stay in processor registers. */
-  private static void countPlanes(long[] words, int from, int to, int[] counts) {
-    long sums0 = 0;
-    long sums4 = 0;
-    long sums8 = 0;
-    long sums12 = 0;
-    for (int i = from; i < to; i += 4) {
-      long a = words[i];
-      long b = words[i + 1];
-      long c = words[i + 2];
-      long d = words[i + 3];
-      long swap = ((a >>> 1) ^ b) & 0x5555555555555555L;
-      b ^= swap;
-      a ^= swap << 1;
-      swap = ((c >>> 1) ^ d) & 0x5555555555555555L;
-      d ^= swap;
-      c ^= swap << 1;
-      swap = ((a >>> 2) ^ c) & 0x3333333333333333L;
-      c ^= swap;
-      a ^= swap << 2;
-      swap = ((b >>> 2) ^ d) & 0x3333333333333333L;
-      d ^= swap;
-      b ^= swap << 2;
-      sums0 += countWithin(-1L, a, b);
-      sums4 += countWithin(c, a, b);
-      sums8 += countWithin(d, a, b);
-      sums12 += countWithin(c & d, a, b);
+  /** Adds up, for each set of bits, how many numbers in at most one block of words have them. */
+  private static void countPlanes(long[] words, int from, int length, int[] counts) {
+    long[][] planes = PLANES.get();
+    int size = length / planes.length;
+    for (int plane = 0; plane < planes.length; plane++) {
+      System.arraycopy(words, from + plane * size, planes[plane], 0, size);
     }
-    for (int lane = 0; lane < 4; lane++) {
-      counts[lane] += (char) (sums0 >>> (16 * lane));
-      counts[4 + lane] += (char) (sums4 >>> (16 * lane));
-      counts[8 + lane] += (char) (sums8 >>> (16 * lane));
-      counts[12 + lane] += (char) (sums12 >>> (16 * lane));
+    long[] ones = planes[0];
+    long[] twos = planes[1];
+    long[] fours = planes[2];
+    long[] eights = planes[3];
+    swapBits(ones, twos, size, 1, 0x5555555555555555L);
+    swapBits(fours, eights, size, 1, 0x5555555555555555L);
+    swapBits(ones, fours, size, 2, 0x3333333333333333L);
+    swapBits(twos, eights, size, 2, 0x3333333333333333L);
+    countLowBits(ones, twos, size, counts);
+    countWithin(fours, ones, twos, size, counts, 4);
+    countWithin(eights, ones, twos, size, counts, 8);
+    for (int i = 0; i < size; i++) {
+      fours[i] &= eights[i];
+    }
+    countWithin(fours, ones, twos, size, counts, 12);
+  }
+
+  /** A step of the transposition. The JIT vectorises it only between separate arrays. */
+  private static void swapBits(long[] low, long[] high, int size, int shift, long mask) {
+    for (int i = 0; i < size; i++) {
+      long a = low[i];
+      long b = high[i];
+      long swap = ((a >>> shift) ^ b) & mask;
+      high[i] = b ^ swap;
+      low[i] = a ^ (swap << shift);
     }
   }
 
-  /** In 16-bit lanes: the bits of {@code within}, and those also in a, in b, and in both. */
-  private static long countWithin(long within, long a, long b) {
-    long withA = within & a;
-    return Long.bitCount(within)
-        + ((long) Long.bitCount(withA) << 16)
-        + ((long) Long.bitCount(within & b) << 32)
-        + ((long) Long.bitCount(withA & b) << 48);
+  private static void countLowBits(long[] ones, long[] twos, int size, int[] counts) {
+    int withOne = 0;
+    int withTwo = 0;
+    int withBoth = 0;
+    for (int i = 0; i < size; i++) {
+      withOne += Long.bitCount(ones[i]);
+      withTwo += Long.bitCount(twos[i]);
+      withBoth += Long.bitCount(ones[i] & twos[i]);
+    }
+    counts[1] += withOne;
+    counts[2] += withTwo;
+    counts[3] += withBoth;
+  }
+
+  /** The same among the numbers in {@code within}, which are those that have these high bits. */
+  private static void countWithin(
+      long[] within, long[] ones, long[] twos, int size, int[] counts, int highBits) {
+    int all = 0;
+    int withOne = 0;
+    int withTwo = 0;
+    int withBoth = 0;
+    for (int i = 0; i < size; i++) {
+      long one = within[i] & ones[i];
+      all += Long.bitCount(within[i]);
+      withOne += Long.bitCount(one);
+      withTwo += Long.bitCount(within[i] & twos[i]);
+      withBoth += Long.bitCount(one & twos[i]);
+    }
+    counts[highBits] += all;
+    counts[highBits + 1] += withOne;
+    counts[highBits + 2] += withTwo;
+    counts[highBits + 3] += withBoth;
   }
 
   /** The low eight numbers of a word, one to a byte. */

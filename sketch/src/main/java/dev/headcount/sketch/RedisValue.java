@@ -9,6 +9,8 @@ import static dev.headcount.sketch.RedisFormat.SPARSE_MAX_VALUE;
 import static dev.headcount.sketch.SparseRegisters.VALUE_BITS;
 import static dev.headcount.sketch.SparseRegisters.VALUE_MASK;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,12 @@ public final class RedisValue {
 
   /** From this many sparse registers, a tally is small beside them and saves counting them. */
   private static final int TALLIED_SIZE = 160;
+
+  private static final ThreadLocal<DenseRegisters> UNION =
+      ThreadLocal.withInitial(() -> new DenseRegisters(PRECISION));
+
+  private static final ThreadLocal<byte[]> UNION_BYTES =
+      ThreadLocal.withInitial(() -> new byte[REGISTERS]);
 
   private Registers registers;
   private long cachedCount = STALE;
@@ -91,7 +99,7 @@ public final class RedisValue {
 
   /** The union of these as a sketch of precision 14 and exact limit 0. */
   public static HyperLogLog toSketch(List<RedisValue> values) {
-    return RedisFormat.toSketch(union(values));
+    return RedisFormat.toSketch(union(values).copy());
   }
 
   /** Whether adding this hash is sure to change nothing. It is quicker than {@link #apply}. */
@@ -112,7 +120,8 @@ public final class RedisValue {
   public void merge(List<RedisValue> sources, int sparseMaxBytes) {
     cachedCount |= STALE;
     if (isDense() || sources.stream().anyMatch(RedisValue::isDense)) {
-      mergeInto(makeDense(), sources);
+      DenseRegisters dense = makeDense();
+      dense.merge(registersOf(sources, dense));
     } else {
       // By rising index, as in Redis, since the value may outgrow the limit on the way.
       union(sources).forEach((index, value) -> raise(index, value, sparseMaxBytes));
@@ -242,20 +251,40 @@ public final class RedisValue {
     return dense;
   }
 
+  /** Registers that this thread's next union may overwrite. */
   private static DenseRegisters union(List<RedisValue> values) {
-    if (!values.isEmpty() && values.get(0).registers instanceof DenseRegisters first) {
-      return mergeInto(first.copy(), values.subList(1, values.size()));
+    DenseRegisters union = UNION.get();
+    if (areManySparse(values)) {
+      byte[] bytes = UNION_BYTES.get();
+      Arrays.fill(bytes, (byte) 0);
+      values.forEach(value -> ((SparseRegisters) value.registers).mergeInto(bytes));
+      union.setTo(bytes);
+    } else {
+      union.setToUnion(registersOf(values, union));
     }
-    return mergeInto(new DenseRegisters(PRECISION), values);
+    return union;
   }
 
-  private static DenseRegisters mergeInto(DenseRegisters target, List<RedisValue> values) {
+  /** Whether a union is quicker by way of one byte for each register. */
+  private static boolean areManySparse(List<RedisValue> values) {
+    long entries = 0;
+    for (RedisValue value : values) {
+      if (!(value.registers instanceof SparseRegisters sparse)) {
+        return false;
+      }
+      entries += sparse.size();
+    }
+    return entries > REGISTERS / 5;
+  }
+
+  private static List<Registers> registersOf(List<RedisValue> values, DenseRegisters target) {
+    List<Registers> others = new ArrayList<>(values.size());
     for (RedisValue value : values) {
       if (value.registers != target) {
-        target.merge(value.registers);
+        others.add(value.registers);
       }
     }
-    return target;
+    return others;
   }
 
   private static long count(int[] histogram) {

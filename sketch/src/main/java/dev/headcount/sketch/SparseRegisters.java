@@ -120,12 +120,31 @@ final class SparseRegisters implements Registers {
   }
 
   /** Raises dense registers to these. A loop of its own, so that no call stands between entries. */
-  void mergeInto(DenseRegisters dense) {
+  void mergeInto(DenseRegisters dense, long[] nibbles) {
+    int floor = dense.floor();
     int pages = pages();
     for (int page = 0, position = pages; page < pages; page++) {
       for (int end = cells[page]; position < end; position++) {
         int entry = cells[position];
-        dense.raiseUncounted(page << PAGE_BITS | entry >>> VALUE_BITS, entry & VALUE_MASK);
+        int index = page << PAGE_BITS | entry >>> VALUE_BITS;
+        int distance = (entry & VALUE_MASK) - floor;
+        if (distance <= Nibbles.MAX) {
+          Nibbles.raise(nibbles, index, distance);
+        } else {
+          dense.raiseUncounted(index, entry & VALUE_MASK);
+        }
+      }
+    }
+  }
+
+  /** Raises registers of a byte each to these, in half the steps that nibbles take. */
+  void mergeInto(byte[] values) {
+    char[] array = cells;
+    int pages = pages();
+    for (int page = 0, position = pages; page < pages; page++) {
+      for (int end = array[page]; position < end; position++) {
+        int index = page << PAGE_BITS | array[position] >>> VALUE_BITS;
+        values[index] = (byte) Math.max(values[index], array[position] & VALUE_MASK);
       }
     }
   }
@@ -133,7 +152,7 @@ final class SparseRegisters implements Registers {
   @Override
   public byte[] toArray() {
     byte[] values = new byte[1 << precision];
-    forEach((index, value) -> values[index] = (byte) value);
+    mergeInto(values);
     return values;
   }
 

@@ -77,9 +77,13 @@ public final class Engine {
     return session;
   }
 
+  /** Lets time move on, before the requests that arrived together. */
+  public void tick() {
+    keyspace.tick();
+  }
+
   /** Runs or queues a request, and writes its reply. */
   public void execute(Session session, Request request) {
-    keyspace.tick();
     Command command = commands.find(request, 0);
     if (command == null) {
       refuseUnknown(session, request);

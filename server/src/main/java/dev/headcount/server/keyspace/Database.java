@@ -33,7 +33,7 @@ public final class Database {
   static final Operation COPY =
       new Operation(5, (db, key, to) -> db.copy(key, db.targetDatabase(to), targetKey(to)));
 
-  /** Starts a database in a snapshot, whose order would crowd a table that was still growing. */
+  /** Starts a database in a snapshot, so that its table need not grow while it loads. */
   static final Operation RESERVE =
       new Operation(6, (db, key, keys) -> db.table.reserve(ByteBuffer.wrap(keys).getInt()));
 

@@ -10,6 +10,9 @@ final class KeyTable {
    * Linear probing over parallel arrays, so a key needs no entry object. A key's home slot rises
    * with its hash at any capacity. A range of hashes therefore names the same keys before and after
    * a resize, which makes a hash a cursor that neither misses nor repeats a key.
+   *
+   * The price is that keys added or deleted in a scan's order fill only part of the range. So the
+   * capacity follows the most crowded part, and not just the number of keys.
    */
 
   /** One past the highest hash. */
@@ -19,6 +22,10 @@ final class KeyTable {
   static final int SLOT_BYTES = 18;
 
   private static final int MIN_CAPACITY = 16;
+  private static final int MAX_CAPACITY = 1 << 30;
+
+  /** A key this far from its home shows that its part of the table is overfull. */
+  private static final int CROWDED_SLOTS = 512;
 
   /** 0 where the slot is free. */
   private int[] hashes = new int[MIN_CAPACITY];
@@ -31,6 +38,9 @@ final class KeyTable {
 
   private int size;
   private int expiring;
+
+  /** At this size or below, a smaller table is worth trying. */
+  private int shrinkAt;
 
   int size() {
     return size;
@@ -80,11 +90,11 @@ final class KeyTable {
 
   /** Adds a key that is not there. */
   void add(Key key, Object value) {
-    if (size >= capacity() / 5 * 4) {
-      resize(capacity() + capacity() / 2);
-    }
-    place(key.hashCode(), key.toBytes(), value, Database.NEVER);
+    int slot = place(key.hashCode(), key.toBytes(), value, Database.NEVER);
     size++;
+    if (size > capacity() / 5 * 4 || distance(home(key.hashCode()), slot) > CROWDED_SLOTS) {
+      resize(Math.min(MAX_CAPACITY, capacity() + capacity() / 2));
+    }
   }
 
   void remove(int slot) {
@@ -98,8 +108,8 @@ final class KeyTable {
     }
     fill(hole, 0, null, null, Database.NEVER);
     size--;
-    if (size < capacity() / 8 && capacity() > MIN_CAPACITY) {
-      resize(Math.max(MIN_CAPACITY, 2 * size));
+    if (size <= shrinkAt && capacity() > MIN_CAPACITY) {
+      shrink();
     }
   }
 
@@ -133,12 +143,13 @@ final class KeyTable {
     return to >= from ? to - from : to - from + hashes.length;
   }
 
-  private void place(int hash, byte @Nullable [] name, @Nullable Object value, long expiry) {
+  private int place(int hash, byte @Nullable [] name, @Nullable Object value, long expiry) {
     int slot = home(hash);
     while (hashes[slot] != 0) {
       slot = next(slot);
     }
     fill(slot, hash, name, value, expiry);
+    return slot;
   }
 
   private void fill(int slot, int hash, byte @Nullable [] name, @Nullable Object value, long time) {
@@ -164,7 +175,23 @@ final class KeyTable {
     }
   }
 
+  /** Shrinks until the most crowded stretch would be half full, if that halves the table. */
+  private void shrink() {
+    int stretch = Math.min(CROWDED_SLOTS, capacity());
+    int most = 0;
+    for (int slot = 0, filled = 0; slot < capacity(); slot++) {
+      filled = (slot % stretch == 0 ? 0 : filled) + Integer.signum(hashes[slot]);
+      most = Math.max(most, filled);
+    }
+    long needed = 2L * most * capacity() / stretch;
+    if (needed <= capacity() / 2) {
+      resize(Math.max(MIN_CAPACITY, Math.max(2 * size, (int) needed)));
+    }
+    shrinkAt = Math.min(size / 2, capacity() / 8);
+  }
+
   private void resize(int capacity) {
+    shrinkAt = Math.min(size / 2, capacity / 8);
     int[] oldHashes = hashes;
     var oldNames = names;
     var oldValues = values;

@@ -161,6 +161,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Client {
 
   private void runRequests() {
     wake();
+    engine.tick();
     try {
       while (mayRun()) {
         int length = parser.parse(input, session.isAuthenticated());

@@ -12,7 +12,6 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
@@ -34,7 +33,7 @@ public final class Transport implements AutoCloseable {
       new MultiThreadIoEventLoopGroup(
           1,
           new DefaultThreadFactory("headcount"),
-          isNative ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+          isNative ? SteadyEpoll.factory() : NioIoHandler.newFactory());
 
   /** A certificate chain with its key, ready for use. */
   public record Tls(SslContext context) {

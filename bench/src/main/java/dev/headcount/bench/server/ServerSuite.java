@@ -1,0 +1,81 @@
+package dev.headcount.bench.server;
+
+import dev.headcount.bench.Report;
+import dev.headcount.bench.Suite;
+import dev.headcount.bench.Suite.Part;
+import java.io.IOException;
+
+/** Server CPU time per command, and memory, against Redis and Valkey. It needs Linux. */
+public final class ServerSuite {
+  /** One of a million elements. */
+  private static final String ELEMENT = " #:#";
+
+  private ServerSuite() {}
+
+  public static Suite create() {
+    return new Suite(
+        "server",
+        new Part("add", ServerSuite::add),
+        new Part("union", ServerSuite::union),
+        new Part("unpipelined", ServerSuite::unpipelined),
+        new Part("small-keys", Footprint::ofSmallKeys),
+        new Part("dense-keys", Footprint::ofDenseKeys));
+  }
+
+  private static void add(Report report) throws IOException, InterruptedException {
+    Keys dense = dense();
+    Load one = Load.of("PFADD k:#" + ELEMENT, 64);
+    try (var race = new Race(report)) {
+      race.run("PFADD, dense keys, pipeline 64", dense, one, 640_000, 2);
+      race.run("PFADD, sparse keys, pipeline 64", sparse(), one, 320_000, 3);
+      race.run(
+          "PFADD of 100 elements, pipeline 16",
+          dense,
+          Load.of("PFADD k:#" + ELEMENT.repeat(100), 16),
+          16_000,
+          2);
+      race.run(
+          "PFADD then PFCOUNT, growing keys, pipeline 32",
+          Keys.sized(1, 20_000),
+          Load.dashboard(32),
+          160_000,
+          3);
+    }
+  }
+
+  private static void union(Report report) throws IOException, InterruptedException {
+    Keys dense = dense();
+    Keys sparse = sparse();
+    try (var race = new Race(report)) {
+      for (String command : new String[] {"PFCOUNT", "PFMERGE"}) {
+        String start = command.equals("PFCOUNT") ? command : "PFMERGE to:#";
+        Load three = Load.of(start + " k:#".repeat(3), 16);
+        Load thirty = Load.of(start + " k:#".repeat(30), 16);
+        race.run(command + " of 3 dense keys, pipeline 16", dense, three, 40_000, 3);
+        race.run(command + " of 30 dense keys, pipeline 16", dense, thirty, 8000, 2);
+        race.run(
+            command + " of 30 sparse keys, pipeline 16",
+            sparse,
+            thirty,
+            command.equals("PFCOUNT") ? 4000 : 1600,
+            2);
+      }
+    }
+  }
+
+  private static void unpipelined(Report report) throws IOException, InterruptedException {
+    Keys dense = dense();
+    try (var race = new Race(report)) {
+      race.run("PFADD, not pipelined", dense, Load.of("PFADD k:#" + ELEMENT, 1), 60_000, 0.95);
+      race.run("PFCOUNT, not pipelined", dense, Load.of("PFCOUNT k:#", 1), 60_000, 0.95);
+    }
+  }
+
+  private static Keys dense() {
+    return Keys.sized(5000, 1_000_000);
+  }
+
+  private static Keys sparse() {
+    return Keys.sized(10, 1200);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.headcount.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headcount.sketch.HyperLogLog;
+import dev.headcount.sketch.RedisFormat;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
+
+/**
+ * Clients that write numbered transactions and note which were acknowledged, across any number of
+ * servers. Transaction n adds to a counter and to a sketch, so the counter tells exactly what the
+ * sketches must hold.
+ */
+final class Writers {
+  private static final int CLIENTS = 3;
+  private static final int SKETCHES = 8;
+  private static final int PIPELINE = 5;
+
+  private final AtomicLongArray acknowledged = new AtomicLongArray(CLIENTS);
+  private final List<Thread> threads = new ArrayList<>();
+
+  /** Writes until the server hangs up. */
+  void start(int port) {
+    for (int client = 0; client < CLIENTS; client++) {
+      int own = client;
+      var thread = new Thread(() -> write(port, own));
+      thread.start();
+      threads.add(thread);
+    }
+  }
+
+  void awaitHangUp() throws InterruptedException {
+    for (Thread thread : threads) {
+      thread.join();
+    }
+    threads.clear();
+  }
+
+  long[] acknowledged() {
+    return IntStream.range(0, CLIENTS).mapToLong(acknowledged::get).toArray();
+  }
+
+  /** Waits until every client has had another transaction acknowledged. */
+  void awaitProgress() {
+    long[] before = acknowledged();
+    ServerFixture.await(
+        () -> IntStream.range(0, CLIENTS).allMatch(i -> acknowledged.get(i) > before[i]));
+  }
+
+  /** Checks that a server holds whole transactions only, and returns how many of these it lacks. */
+  static long countLost(Wire wire, long[] acknowledged) {
+    long lost = 0;
+    for (int client = 0; client < CLIENTS; client++) {
+      long stored = stored(wire, client);
+      lost += Math.max(0, acknowledged[client] - stored);
+      for (int sketch = 0; sketch < SKETCHES; sketch++) {
+        var expected = HyperLogLog.create(RedisFormat.PRECISION, 0);
+        for (long n = sketch == 0 ? SKETCHES : sketch; n <= stored; n += SKETCHES) {
+          expected.add(n);
+        }
+        String value = wire.ask("GET " + sketchKey(client, sketch));
+        var actual =
+            value.equals("$-1")
+                ? HyperLogLog.create(RedisFormat.PRECISION, 0)
+                : RedisFormat.read(value.substring(1).getBytes(ISO_8859_1));
+        assertThat(actual).isEqualTo(expected);
+      }
+    }
+    return lost;
+  }
+
+  private void write(int port, int client) {
+    try (var wire = new Wire(port)) {
+      for (long n = stored(wire, client); ; ) {
+        List<String> commands = new ArrayList<>();
+        for (int i = 0; i < PIPELINE; i++) {
+          String add = "PFADD " + sketchKey(client, ++n % SKETCHES) + " " + n;
+          commands.addAll(List.of("MULTI", "INCR count:" + client, add, "EXEC"));
+        }
+        List<String> replies = wire.pipeline(commands.toArray(String[]::new));
+        if (!replies.get(replies.size() - 1).startsWith("*[:" + n + ",")) {
+          throw new AssertionError(replies);
+        }
+        acknowledged.set(client, n);
+      }
+    } catch (IOException | UncheckedIOException hungUp) {
+      // This is how every run ends.
+    }
+  }
+
+  private static long stored(Wire wire, int client) {
+    return Math.max(0, wire.number("GET count:" + client));
+  }
+
+  private static String sketchKey(int client, long sketch) {
+    return "sketch:" + client + ":" + sketch;
+  }
+}
