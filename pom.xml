@@ -28,6 +28,7 @@
     <module>spark</module>
     <module>cli</module>
     <module>bench</module>
+    <module>acceptance</module>
   </modules>
 
   <properties>

@@ -1,7 +1,6 @@
 package dev.headcount.cli;
 
 import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,21 +50,29 @@ final class Commands {
   static CommandLine parserFor(String... args) {
     var parser = new CommandLine(new Commands());
     for (String name : args.length > 0 && NAMES.contains(args[0]) ? List.of(args[0]) : NAMES) {
-      Optional<Class<?>> type = create(name);
-      if (type.isPresent()) {
-        parser.addSubcommand(type.get());
-      }
+      parser.addSubcommand(create(name));
     }
     style(parser);
     // A file may be called @something.
     return parser.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
   }
 
-  /** The command {@code name} is the class {@code NameCommand}, where this build has it. */
-  private static Optional<Class<?>> create(String name) {
-    String type = Character.toUpperCase(name.charAt(0)) + name.substring(1) + "Command";
-    return Optional.ofNullable(
-        Class.forName(Commands.class.getModule(), "dev.headcount.cli." + type));
+  private static Object create(String name) {
+    return switch (name) {
+      case "count" -> new CountCommand();
+      case "profile" -> new ProfileCommand();
+      case "top" -> new TopCommand();
+      case "dedupe" -> new DedupeCommand();
+      case "merge" -> new MergeCommand();
+      case "inspect" -> new InspectCommand();
+      case "overlap" -> new OverlapCommand();
+      case "accuracy" -> new AccuracyCommand();
+      case "serve" -> new ServeCommand();
+      case "migrate" -> new MigrateCommand();
+      case "visitors" -> new VisitorsCommand();
+      case "completion" -> new CompletionCommand();
+      default -> throw new IllegalArgumentException(name);
+    };
   }
 
   private static void style(CommandLine command) {

@@ -2,10 +2,14 @@ package dev.headcount.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headcount.server.Server;
+import dev.headcount.server.ServerOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -13,12 +17,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Runs the short commands once on made-up files, so that the launcher's class-data archive holds
- * the classes that they load.
+ * Runs commands once on made-up files, so that the launcher's class-data archives hold the classes
+ * that they load. {@code serve} and {@code visitors} have archives of their own, which keeps that
+ * of the short commands small.
  */
 final class Rehearsal {
   /** An argument that starts with {@code @} is a file in the scratch folder. */
-  private static final List<String> COMMANDS =
+  private static final List<String> SHORT_COMMANDS =
       List.of(
           "count --field 1 @access.log --save @a.hll",
           "count --column ip @access.log --json",
@@ -30,20 +35,23 @@ final class Rehearsal {
           "merge @a.hll @a.hll",
           "inspect @a.hll",
           "overlap @a.hll @a.hll",
-          "visitors ingest @access.log --store @visitors.db",
-          "visitors report --store @visitors.db",
           "--help");
+
+  private static final List<String> VISITORS =
+      List.of(
+          "visitors ingest @access.log --store @visitors.db",
+          "visitors report --store @visitors.db");
 
   private Rehearsal() {}
 
   public static void main(String[] args) throws IOException {
     Main.prepare();
-    failures().forEach(command -> System.err.println("failed: " + command));
+    failures(args[0]).forEach(command -> System.err.println("failed: " + command));
     System.exit(0);
   }
 
-  /** Runs them all, and returns those that failed. */
-  static List<String> failures() throws IOException {
+  /** Runs those of the archive with this name, and returns the ones that failed. */
+  static List<String> failures(String archive) throws IOException {
     Path folder = Files.createTempDirectory("headcount");
     try {
       Files.writeString(
@@ -51,13 +59,27 @@ final class Rehearsal {
           "192.0.2.1 - - [03/Mar/2025:10:00:00 +0000] \"GET / HTTP/1.1\" 200 1 \"-\" \"-\"\n");
       Files.writeString(folder.resolve("events.csv"), "id,kind\n1,a\n2,\"b\"\n");
       Files.writeString(folder.resolve("events.jsonl"), "{\"id\":1}\n");
-      return COMMANDS.stream().filter(command -> run(command, folder) != 0).toList();
+      List<String> commands = archive.equals("visitors") ? VISITORS : SHORT_COMMANDS;
+      if (archive.equals("serve")) {
+        serveOnce(folder.resolve("server"));
+        commands = List.of("serve --help");
+      }
+      return commands.stream().filter(command -> run(command, folder) != 0).toList();
     } finally {
       try (Stream<Path> files = Files.walk(folder)) {
         for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
           Files.delete(file);
         }
       }
+    }
+  }
+
+  private static void serveOnce(Path folder) throws IOException {
+    try (var server = Server.start(new ServerOptions(folder).port(0));
+        var client = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+      client.setSoTimeout(10_000);
+      client.getOutputStream().write("PFADD key a\r\nPFCOUNT key\r\nQUIT\r\n".getBytes(UTF_8));
+      client.getInputStream().transferTo(OutputStream.nullOutputStream());
     }
   }
 

@@ -2,6 +2,7 @@ package dev.headcount.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -45,5 +46,12 @@ class MainTest {
   @Test
   void completionKnowsCommandsAndOptions() {
     assertThat(Run.of("completion").result()).contains("inspect", "--save-format");
+  }
+
+  @Test
+  void theRehearsalRunsEveryCommandThatItNames() throws IOException {
+    for (String archive : List.of("default", "serve", "visitors")) {
+      assertThat(Rehearsal.failures(archive)).isEmpty();
+    }
   }
 }

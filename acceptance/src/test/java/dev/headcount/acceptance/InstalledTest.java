@@ -1,0 +1,97 @@
+package dev.headcount.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headcount.testkit.Prerequisites;
+import java.io.IOException;
+import java.lang.module.ModuleFinder;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The archive, unpacked elsewhere and called through a link. */
+class InstalledTest {
+  private Shell shell;
+
+  @BeforeEach
+  void install() throws IOException {
+    shell = Shell.create();
+  }
+
+  @Test
+  void itCounts() {
+    assertThat(shell.output("./headcount count --field 1 examples/access.log"))
+        .isEqualTo(shell.output("cut -d' ' -f1 examples/access.log | sort -u | wc -l").strip());
+  }
+
+  @Test
+  void itStartsFromItsClassDataArchive() {
+    // JDK 17 archives no class from a path with a space, so this copy has none.
+    shell.output("cp -R '" + Shell.HOME + "' plain");
+    assertThat(shell.output("HEADCOUNT_OPTS=-Xlog:class+load plain/bin/headcount --version"))
+        .contains("picocli.CommandLine source: shared objects file")
+        .containsPattern("(?m)^headcount \\d+\\.\\d+\\.\\d+$");
+  }
+
+  @Test
+  void itReadsNonAsciiNamesWithoutALocale() {
+    String script =
+        """
+        name=$(printf 'citt\\303\\240')
+        printf '%s\\na\\nb\\n' "$name" >"$name.csv"
+        ./headcount count --column "$name" "$name.csv"
+        rm "$name.csv"
+        """;
+    assertThat(shell.output(script)).isEqualTo("2");
+  }
+
+  @Test
+  void itServesAndKeepsItsKeysAcrossARestart() throws Exception {
+    Prerequisites.program("redis-cli");
+    try (var server = Service.start(shell, "serve --dir data")) {
+      assertThat(shell.output("redis-cli -p " + server.port() + " PFADD k a b c")).isEqualTo("1");
+      assertThat(server.stop()).hasLineCount(1);
+    }
+    try (var server = Service.start(shell, "serve --dir data")) {
+      assertThat(shell.output("redis-cli -p " + server.port() + " PFCOUNT k")).isEqualTo("3");
+    }
+  }
+
+  @Test
+  void itShowsTheDashboard() throws Exception {
+    shell.output("./headcount visitors ingest examples/access.log --store site.db");
+    try (var site = Service.start(shell, "visitors serve --store site.db")) {
+      var request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + site.port())).build();
+      assertThat(HttpClient.newHttpClient().send(request, BodyHandlers.ofString()).body())
+          .containsIgnoringCase("visitors");
+      assertThat(site.stop()).doesNotContain("WARN", "SLF4J", "Exception");
+    }
+  }
+
+  @Test
+  void bashCompletesACommand() {
+    String script =
+        """
+        source <(./headcount completion)
+        COMP_WORDS=(headcount insp) COMP_CWORD=1 COMP_LINE='headcount insp'
+        _complete_headcount
+        echo "${COMPREPLY[@]}"
+        """;
+    assertThat(shell.output(script)).isEqualTo("inspect");
+  }
+
+  @Test
+  void theLibraryIsAModuleWithSourcesAndJavadoc() throws IOException {
+    assertThat(ModuleFinder.of(Shell.HOME.resolve("lib")).find("dev.headcount.sketch")).isPresent();
+    try (var files = Files.list(Shell.ROOT.resolve("sketch/target"))) {
+      assertThat(files.map(Path::toString))
+          .anyMatch(name -> name.endsWith("-sources.jar"))
+          .anyMatch(name -> name.endsWith("-javadoc.jar"));
+    }
+  }
+}
