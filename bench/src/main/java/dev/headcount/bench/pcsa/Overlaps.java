@@ -39,6 +39,7 @@ final class Overlaps {
 
   static void errors(Report report) {
     errors(report, new Sets(500_000, 500_000, 0), NO_TARGET);
+    errors(report, new Sets(500_000, 500_000, 1000), NO_TARGET);
     errors(report, new Sets(500_000, 500_000, 10_000), 0.55);
     errors(report, new Sets(500_000, 500_000, 100_000), 0.75);
     errors(report, new Sets(500_000, 500_000, 450_000), NO_TARGET);
