@@ -3,7 +3,6 @@ package dev.headcount.spark.execution;
 import static dev.headcount.spark.expression.Seqs.list;
 import static dev.headcount.spark.expression.Seqs.seq;
 
-import dev.headcount.sketch.ValueHash;
 import dev.headcount.spark.expression.SketchAggregate;
 import dev.headcount.spark.expression.ValueRule;
 import java.util.ArrayList;
@@ -24,7 +23,6 @@ import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.package$;
-import org.apache.spark.sql.types.IntegralType;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Writes the Java that feeds rows to a {@link PartialAggregation} and reads its groups back. */
@@ -126,11 +124,8 @@ final class AggregationCode {
     String statement;
     if (aggregate.takesSketches()) {
       statement = "%s.merge(%s, (byte[]) %s);".formatted(groups, column, value.value());
-    } else if (aggregate.input().dataType() instanceof IntegralType) {
-      // A rule takes an object, and the commonest ids are worth not boxing.
-      statement =
-          "%s.add(%s, %s.of((long) %s));"
-              .formatted(groups, column, ValueHash.class.getName(), value.value());
+    } else if (aggregate.takesIntegers()) {
+      statement = "%s.add(%s, (long) %s);".formatted(groups, column, value.value());
     } else {
       String rule = context.addReferenceObj("rule", aggregate.rule(), ValueRule.class.getName());
       statement =

@@ -48,7 +48,7 @@ public final class PartialAggregation {
 
   private final RowBatch batch;
 
-  /** Whether rows bring nothing but hashes, and so need not find their groups at once. */
+  /** Whether rows bring nothing but values to count, and so need not find their groups at once. */
   private final boolean canBatch;
 
   private Groups open;
@@ -83,12 +83,12 @@ public final class PartialAggregation {
     }
   }
 
-  /** Adds the row's value to one of its group's sketches. */
-  public void add(int column, long hash) {
+  /** Adds the row's value to one of its group's sketches: an integer as it is, else its hash. */
+  public void add(int column, long value) {
     if (isBatching) {
-      batch.addValue(column, hash);
+      batch.addValue(column, value);
     } else {
-      open.columns[column].add(group, hash);
+      open.columns[column].add(group, value);
     }
   }
 
@@ -129,13 +129,11 @@ public final class PartialAggregation {
         groups.table.pointToKey(key);
         groups.table.pointToBuffer(buffer);
         for (int i = 0; i < sketchBytes.length; i++) {
-          sketchBytes[i] = groups.columns[i].take(groups.table.number());
+          sketchBytes[i] = groups.columns[i].take(groups.table.number(), groups.table.size());
         }
         return output;
       }
       sealed.remove();
-      // Their sketches were charged as they were made on the way out.
-      budget.reset();
     }
     if (isFinished) {
       budget.release();

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /**
- * A few rows' keys and hashes, held back so that their groups can be looked up together. In a table
+ * A few rows' keys and values, held back so that their groups can be looked up together. In a table
  * that is larger than the cache, the processor then waits for many misses at once.
  */
 final class RowBatch {
@@ -15,7 +15,7 @@ final class RowBatch {
 
   private final int[] starts = new int[ROWS + 1];
   private final int[] keyHashes = new int[ROWS];
-  private final long[][] hashes;
+  private final long[][] values;
 
   /** For each column, a bit for each row that has a value. */
   private final long[] present;
@@ -23,7 +23,7 @@ final class RowBatch {
   private int size;
 
   RowBatch(int columns) {
-    hashes = new long[columns][ROWS];
+    values = new long[columns][ROWS];
     present = new long[columns];
   }
 
@@ -43,8 +43,8 @@ final class RowBatch {
   }
 
   /** Gives the last row a value in this column. */
-  void addValue(int column, long hash) {
-    hashes[column][size - 1] = hash;
+  void addValue(int column, long value) {
+    values[column][size - 1] = value;
     present[column] |= 1L << (size - 1);
   }
 
@@ -55,7 +55,7 @@ final class RowBatch {
       int group = table.find(keys, GroupTable.address(starts[row]), length, keyHashes[row]);
       for (int column = 0; column < columns.length; column++) {
         if ((present[column] >>> row & 1) != 0) {
-          columns[column].add(group, hashes[column][row]);
+          columns[column].add(group, values[column][row]);
         }
       }
     }

@@ -2,7 +2,6 @@ package dev.headcount.spark.execution;
 
 import static dev.headcount.spark.execution.SketchBlock.GROUPS;
 
-import dev.headcount.sketch.DistinctSketch;
 import dev.headcount.spark.expression.SketchAggregate;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ final class SketchColumn {
   private final Budget budget;
 
   private @Nullable SketchBlock[] blocks = new SketchBlock[1];
-  private @Nullable DistinctSketch[] leaving = {};
+  private byte[][] leaving = {};
 
   SketchColumn(SketchAggregate aggregate, Budget budget) {
     this.aggregate = aggregate;
@@ -21,8 +20,8 @@ final class SketchColumn {
   }
 
   /** Adds a value to a group. */
-  void add(int group, long hash) {
-    blockOf(group).add(group % GROUPS, hash);
+  void add(int group, long value) {
+    blockOf(group).add(group % GROUPS, value);
   }
 
   /** Merges a saved sketch into a group. */
@@ -30,13 +29,13 @@ final class SketchColumn {
     blockOf(group).merge(group % GROUPS, bytes);
   }
 
-  /** A group's buffer as the next stage reads it. Take each once, from 0 up. */
-  byte[] take(int group) {
+  /** A group's buffer as the next stage reads it. Take each of the groups once, from 0 up. */
+  byte[] take(int group, int groups) {
     if (group % GROUPS == 0) {
-      leaving = blockOf(group).finish();
+      leaving = blockOf(group).finish(Math.min(GROUPS, groups - group));
       blocks[group / GROUPS] = null;
     }
-    return aggregate.serialize(leaving[group % GROUPS]);
+    return leaving[group % GROUPS];
   }
 
   private SketchBlock blockOf(int group) {

@@ -15,24 +15,18 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.IntegralType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.Iterator;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
-/**
- * A call of {@code hc_count_distinct}, {@code hc_sketch_agg} or {@code hc_merge_agg}.
- *
- * <p>Its buffer is null until something arrives, so that a partition without input has no say in
- * the result's settings. In a shuffle or a stream's state, a buffer is the sketch's saved bytes, or
- * no bytes for null.
- */
+/** A call of {@code hc_count_distinct}, {@code hc_sketch_agg} or {@code hc_merge_agg}. */
 @SuppressWarnings("EqualsHashCode") // Spark's final hashCode reads the product's elements.
-public final class SketchAggregate extends TypedImperativeAggregate<@Nullable DistinctSketch>
+public final class SketchAggregate extends TypedImperativeAggregate<SketchBuffer>
     implements Serializable {
   private static final long serialVersionUID = 1;
-  private static final byte[] NOTHING = {};
 
   private final SqlFunction function;
   private final Seq<Expression> arguments;
@@ -61,6 +55,11 @@ public final class SketchAggregate extends TypedImperativeAggregate<@Nullable Di
     return function == HC_MERGE_AGG;
   }
 
+  /** Whether its input is of an integer type. */
+  public boolean takesIntegers() {
+    return input().dataType() instanceof IntegralType;
+  }
+
   /** How its values are hashed. */
   public ValueRule rule() {
     if (rule == null) {
@@ -77,10 +76,9 @@ public final class SketchAggregate extends TypedImperativeAggregate<@Nullable Di
     return settings.create();
   }
 
-  /** Merges a sketch from the input into a buffer, and returns the buffer to go on with. */
-  public DistinctSketch mergeBytes(@Nullable DistinctSketch buffer, byte[] bytes) {
-    DistinctSketch other = Arguments.blaming(function, () -> DistinctSketch.fromBytes(bytes));
-    return buffer == null ? other : DistinctSketch.combine(buffer, other);
+  /** Reads a sketch from the input. */
+  public DistinctSketch read(byte[] bytes) {
+    return Arguments.blaming(function, () -> DistinctSketch.fromBytes(bytes));
   }
 
   @Override
@@ -98,53 +96,47 @@ public final class SketchAggregate extends TypedImperativeAggregate<@Nullable Di
   }
 
   @Override
-  public @Nullable DistinctSketch createAggregationBuffer() {
-    return null;
+  public SketchBuffer createAggregationBuffer() {
+    return new SketchBuffer();
   }
 
   @Override
-  public @Nullable DistinctSketch update(@Nullable DistinctSketch buffer, InternalRow row) {
+  public SketchBuffer update(SketchBuffer buffer, InternalRow row) {
     Object value = input().eval(row);
-    if (value == null || !rule().isValue(value)) {
-      return buffer;
+    if (value != null && takesSketches()) {
+      buffer.merge(read((byte[]) value));
+    } else if (value != null && rule().isValue(value)) {
+      buffer.sketch(this::newSketch).addHash(rule().hash(value));
     }
-    if (takesSketches()) {
-      return mergeBytes(buffer, (byte[]) value);
-    }
-    DistinctSketch sketch = buffer == null ? newSketch() : buffer;
-    sketch.addHash(rule().hash(value));
-    return sketch;
+    return buffer;
   }
 
   @Override
-  public @Nullable DistinctSketch merge(
-      @Nullable DistinctSketch buffer, @Nullable DistinctSketch other) {
-    if (other == null) {
-      return buffer;
-    }
-    return buffer == null ? other : DistinctSketch.combine(buffer, other);
+  public SketchBuffer merge(SketchBuffer buffer, SketchBuffer other) {
+    buffer.merge(other, this::newSketch);
+    return buffer;
   }
 
   @Override
-  public Object eval(@Nullable DistinctSketch buffer) {
-    DistinctSketch sketch = buffer == null ? newSketch() : buffer;
+  public Object eval(SketchBuffer buffer) {
+    DistinctSketch sketch = buffer.sketch(this::newSketch);
     return function == HC_COUNT_DISTINCT ? (Object) sketch.estimate().value() : sketch.toBytes();
   }
 
   @Override
-  public byte[] serialize(@Nullable DistinctSketch buffer) {
-    return buffer == null ? NOTHING : buffer.toBytes();
+  public byte[] serialize(SketchBuffer buffer) {
+    return buffer.toBytes(this::newSketch);
   }
 
   @Override
-  public @Nullable DistinctSketch deserialize(byte[] bytes) {
-    return bytes.length == 0 ? null : mergeBytes(null, bytes);
+  public SketchBuffer deserialize(byte[] bytes) {
+    return SketchBuffer.read(bytes);
   }
 
   /** What a correlated subquery gives where it has no rows. */
   @Override
   public Option<Literal> defaultResult() {
-    return Option.apply(new Literal(eval((DistinctSketch) null), dataType()));
+    return Option.apply(new Literal(eval(new SketchBuffer()), dataType()));
   }
 
   @Override
