@@ -62,6 +62,11 @@ final class CountCommand implements Action {
         input.read(
             files, new Selection(value.columns()), terminal, in -> DistinctCount.of(in, counting));
     terminal.notes(count.notes());
+    if (count.empty() > 0
+        && count.values() == 0
+        && value.columns().get(0) instanceof Column.Field) {
+      terminal.note("no row has that field; without --format csv, fields are split on spaces");
+    }
     if (save.isWanted()) {
       DistinctSketch saved = count.sketch().withExactLimit(exact.ifGiven(blank).exactLimit());
       save.save(saved, count.sketch().isExact(), terminal);

@@ -137,8 +137,7 @@ final class DelimitedLayout implements Layout {
   private void refuseOtherFormats(Source source, InputSettings settings) throws InputException {
     String text = new String(header, UTF_8);
     if (text.indexOf(0) >= 0) {
-      throw new InputException(
-          source.name() + ": not text in UTF-8; if it is UTF-16, give --encoding UTF-16LE");
+      throw new InputException(source.name() + ": not text in UTF-8; see --encoding");
     }
     if (settings.formatOf(source) == null && text.startsWith("{")) {
       throw new InputException(source.name() + ": looks like JSON Lines; give --format jsonl");

@@ -1,5 +1,7 @@
 package dev.headcount.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -14,6 +16,8 @@ import java.util.Arrays;
 record Head(Block block, byte[] read, byte newline) {
   /** What the layout of delimited text is judged by. */
   private static final int SAMPLE_BYTES = 256 << 10;
+
+  private static final int TAR_MAGIC_AT = 257;
 
   /** Reads a sample of delimited text, and of anything else one line, so as not to stall a pipe. */
   static Head read(InputStream in, boolean isDelimited, boolean isGrowing) throws IOException {
@@ -38,6 +42,21 @@ record Head(Block block, byte[] read, byte newline) {
     block.finish(filled, newline, isGrowing || count >= 0);
     block.isLast = count < 0;
     return new Head(block, read, newline);
+  }
+
+  /** Refuses what would be read without an error, and give nonsense. */
+  void checkIsText(Source source) throws InputException {
+    String start = new String(read, 0, Math.min(read.length, TAR_MAGIC_AT + 5), ISO_8859_1);
+    if (start.startsWith("ustar", TAR_MAGIC_AT) && start.indexOf(0) >= 0) {
+      throw new InputException(source.name() + ": a tar archive; unpack it, and name the folder");
+    }
+    int zero = start.indexOf(0);
+    if (zero >= 0 && zero <= 1 && start.indexOf(0, zero + 1) == zero + 2) {
+      throw new InputException(
+          source.name()
+              + ": looks like UTF-16; give --encoding UTF-16"
+              + (zero == 0 ? "BE" : "LE"));
+    }
   }
 
   /** Whether it was saved as on the classic Mac OS, where a cell may still hold a line feed. */

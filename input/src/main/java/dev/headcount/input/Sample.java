@@ -99,7 +99,7 @@ final class Sample {
    */
   Row header(List<String> wanted) {
     int first = 0;
-    while (isTitle(rows.get(first))) {
+    while (first < rows.size() - 1 && isTitle(rows.get(first))) {
       first++;
     }
     for (int i = 0; i < rows.size(); i++) {
@@ -162,9 +162,13 @@ final class Sample {
     return width > 1 && header(wanted).cells().size() > 1;
   }
 
-  /** A title, or a heading over several columns, fills at most half of the table's width. */
+  /**
+   * A title, or a heading over several columns, fills at most half of the table's width. A comment
+   * is one too.
+   */
   private boolean isTitle(Row row) {
-    return width > 1 && 2 * row.filled() <= Math.min(width, mostFilled);
+    boolean isComment = row.cells().get(0).startsWith("#") && row.cells().size() != width;
+    return width > 1 && (isComment || 2 * row.filled() <= Math.min(width, mostFilled));
   }
 
   /** Whether a table starts here: below a gap, or below rows that are not of its kind. */

@@ -59,6 +59,9 @@ final class SourceReader {
     var text = new TextStream(source, input.settings().encoding(), input.progress());
     try {
       Head head = Head.read(text, input.formatOf(source).isDelimited(), source.isGrowing());
+      if (input.settings().encoding() == null) {
+        head.checkIsText(source);
+      }
       Layout layout = input.layoutOf(source, head);
       long from = Math.max(layout.dataStart(), source.resumeOffset());
       int linesAbove =

@@ -29,6 +29,7 @@ final class TextStream extends InputStream {
 
   private final Source source;
   private final InputStream stored;
+  private final boolean isPipe;
   private InputStream text;
   private @Nullable String compression;
   private @Nullable Charset encoding;
@@ -37,6 +38,7 @@ final class TextStream extends InputStream {
   TextStream(Source source, @Nullable Charset encoding, LongConsumer progress) throws IOException {
     this.source = source;
     this.encoding = encoding;
+    isPipe = source.size() == Source.UNKNOWN_SIZE;
     stored = source.openStored();
     text = new Metered(stored, progress);
     try {
@@ -71,7 +73,7 @@ final class TextStream extends InputStream {
   /** Above zero if a read is unlikely to wait for a writer. */
   @Override
   public int available() throws IOException {
-    return isPlain() ? Math.max(text.available(), stored.available()) : 1;
+    return isPlain() && isPipe ? Math.max(text.available(), stored.available()) : 1;
   }
 
   @Override

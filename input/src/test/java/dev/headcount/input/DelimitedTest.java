@@ -32,6 +32,7 @@ class DelimitedTest {
         "Our members\n\nid,name\n1,Ann\n2,Bo\n3,Cy\n",
         "Our members,\n,\nid,name\n1,Ann\n2,Bo\n3,Cy\n",
         "Members, by id, 2025\nid;name\n1;Ann\n2;Bo\n3;Cy\n",
+        "# made by a script, on Monday, for us\nid,name\n1,Ann\n2,Bo\n3,Cy\n",
         "sep=;\nid;name\n1;Ann\n2;Bo\n3;Cy\n",
         " ID ,Name\u00a0\n1,Ann\n2,Bo\n3,Cy\n",
         "id, name\n1, Ann\n2, \"Bo\"\n3 , Cy \n",

@@ -77,6 +77,14 @@ class SourcesTest {
   }
 
   @Test
+  void aTarArchiveAndUnmarkedUtf16AreNotCountedAsLines() {
+    String tar = "ids.txt" + "\0".repeat(250) + "ustar\0" + "\0".repeat(249) + "a\nb\n";
+    assertThatThrownBy(() -> lines(Read.source("a.tar", tar))).hasMessageContaining("tar archive");
+    assertThatThrownBy(() -> lines(Read.source("f", "a\0\n\0b\0\n\0")))
+        .hasMessageEndingWith("--encoding UTF-16LE");
+  }
+
+  @Test
   void aFolderGivesItsDataAndNamesTheRest() throws IOException {
     Files.createDirectories(folder.resolve("day=1"));
     for (String name :
