@@ -96,7 +96,7 @@ public final class Dedupe {
       out.write(bytes);
       if (isByLine) {
         // Joined files repeat their header among the rows.
-        long[] digest = new long[Seen.WORDS];
+        long[] digest = new long[seen.words];
         seen.digest(bytes, 0, DedupeBatch.withoutLineEnd(bytes, 0, bytes.length), digest, 0);
         seen.add(digest, 0);
       }

@@ -55,9 +55,9 @@ final class DedupeBatch {
   void findNew(Batch batch) throws IOException {
     for (int from = 0; from < size; from += GROUP) {
       int to = Math.min(size, from + GROUP);
-      seen.prefetch(digests, from * Seen.WORDS, to * Seen.WORDS);
+      seen.prefetch(digests, from * seen.words, to * seen.words);
       for (int i = from; i < to; i++) {
-        if (seen.add(digests, i * Seen.WORDS)) {
+        if (seen.add(digests, i * seen.words)) {
           System.arraycopy(batch.bytes(), starts[i], output, outputSize, ends[i] - starts[i]);
           outputSize += ends[i] - starts[i];
           found++;
@@ -129,10 +129,10 @@ final class DedupeBatch {
     if (size == starts.length) {
       starts = Arrays.copyOf(starts, 2 * size + GROUP);
       ends = Arrays.copyOf(ends, starts.length);
-      digests = Arrays.copyOf(digests, starts.length * Seen.WORDS);
+      digests = Arrays.copyOf(digests, starts.length * seen.words);
     }
     starts[size] = start;
     ends[size] = end;
-    seen.digest(value, offset, length, digests, size++ * Seen.WORDS);
+    seen.digest(value, offset, length, digests, size++ * seen.words);
   }
 }

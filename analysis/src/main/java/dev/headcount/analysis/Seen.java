@@ -9,10 +9,12 @@ import java.io.OutputStream;
 
 /** What a {@link Dedupe} remembers. Any thread may make digests; one at a time adds them. */
 public abstract sealed class Seen {
-  /** The room for one digest in a {@code long[]}. */
-  static final int WORDS = FingerprintSet.WORDS;
+  /** The length of one digest in a {@code long[]}. */
+  final int words;
 
-  private Seen() {}
+  private Seen(int words) {
+    this.words = words;
+  }
 
   /** Fingerprints, which lose no value. */
   public static Seen exactly() {
@@ -35,7 +37,7 @@ public abstract sealed class Seen {
   abstract void digest(byte[] bytes, int offset, int length, long[] digests, int at);
 
   /** Says that these digests are about to be added. */
-  void prefetch(long[] digests, int from, int to) {}
+  abstract void prefetch(long[] digests, int from, int to);
 
   /** Returns whether the digest was new. If it throws, nothing has changed. */
   abstract boolean add(long[] digests, int at) throws IOException;
@@ -44,6 +46,7 @@ public abstract sealed class Seen {
     private final FingerprintSet set;
 
     Fingerprints(FingerprintSet set) {
+      super(FingerprintSet.WORDS);
       this.set = set;
     }
 
@@ -82,6 +85,7 @@ public abstract sealed class Seen {
     private final BloomFilter filter;
 
     Filter(BloomFilter filter) {
+      super(1);
       this.filter = filter;
     }
 
@@ -103,6 +107,11 @@ public abstract sealed class Seen {
     @Override
     void digest(byte[] bytes, int offset, int length, long[] digests, int at) {
       digests[at] = ValueHash.of(bytes, offset, length);
+    }
+
+    @Override
+    void prefetch(long[] digests, int from, int to) {
+      filter.prefetch(digests, from, to);
     }
 
     @Override

@@ -51,6 +51,10 @@ public final class BloomFilter implements ValueSink {
   private BloomLayer[] older;
   private BloomLayer newest;
 
+  /** Written only so that the JIT keeps the loads of {@link #prefetch}. */
+  @SuppressWarnings("unused")
+  private long prefetched;
+
   BloomFilter(double error, int expansion, List<BloomLayer> layers) {
     this.error = error;
     this.expansion = expansion;
@@ -113,6 +117,43 @@ public final class BloomFilter implements ValueSink {
       return false;
     }
     return isFull() ? addWhenFull(hash) : newest.add(hash);
+  }
+
+  @Override
+  public void addAll(long[] integers) {
+    HashGroups.of(
+        integers,
+        (hashes, from, count) -> {
+          prefetch(hashes, 0, count);
+          addHashes(hashes, 0, count);
+        });
+  }
+
+  /** For each integer, false if it was certainly never added. */
+  public boolean[] mightContainAll(long[] integers) {
+    boolean[] answers = new boolean[integers.length];
+    HashGroups.of(
+        integers,
+        (hashes, from, count) -> {
+          prefetch(hashes, 0, count);
+          for (int i = 0; i < count; i++) {
+            answers[from + i] = mightContainHash(hashes[i]);
+          }
+        });
+    return answers;
+  }
+
+  /**
+   * Fetches the bits of the hashes from {@code from} to before {@code to}, a few hundred at most,
+   * into the cache before they are added or looked up. These loads overlap, which makes a filter
+   * larger than the cache several times faster.
+   */
+  public void prefetch(long[] hashes, int from, int to) {
+    long sum = newest.touch(hashes, from, to);
+    for (BloomLayer layer : older) {
+      sum += layer.touch(hashes, from, to);
+    }
+    prefetched = sum;
   }
 
   /** False if the value with this hash was certainly never added. */

@@ -30,6 +30,7 @@ final class BloomLayer {
   /** How many values changed this layer; at most its capacity. */
   long count;
 
+  private final long capacity;
   private final int probes;
   private final long twiceStarts;
 
@@ -37,12 +38,13 @@ final class BloomLayer {
     this.shape = shape;
     this.count = count;
     words = new long[shape.words()];
+    capacity = shape.capacity();
     probes = shape.probes();
     twiceStarts = 2L * (shape.words() - WINDOW + 1);
   }
 
   boolean isFull() {
-    return count >= shape.capacity();
+    return count >= capacity;
   }
 
   /** Returns whether a bit changed. */
@@ -59,6 +61,16 @@ final class BloomLayer {
 
   boolean contains(long hash) {
     return probes == 1 ? missing(hash) == 0 : passesAll(hash);
+  }
+
+  /** Loads the first windows of these hashes, and returns a number that depends on them. */
+  long touch(long[] hashes, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      int at = start(hashes[i]);
+      sum += words[at + WINDOW - 1] + words[at];
+    }
+    return sum;
   }
 
   /** How many values this layer would hold with the bits of these, which have its shape. */

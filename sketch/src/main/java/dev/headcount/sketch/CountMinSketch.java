@@ -35,7 +35,6 @@ public final class CountMinSketch implements ValueSink {
 
   private static final long MULTIPLIER = 0xd1342543de82ef95L;
   private static final int SHAPE_WORDS = 3;
-  private static final int BATCH = 1024;
 
   private final int width;
   private final long[] counters;
@@ -135,14 +134,7 @@ public final class CountMinSketch implements ValueSink {
 
   @Override
   public void addAll(long[] integers) {
-    long[] hashes = new long[Math.min(integers.length, BATCH)];
-    for (int done = 0, count; done < integers.length; done += count) {
-      count = Math.min(hashes.length, integers.length - done);
-      for (int i = 0; i < count; i++) {
-        hashes[i] = ValueHash.of(integers[done + i]);
-      }
-      addHashes(hashes, 0, count);
-    }
+    HashGroups.of(integers, (hashes, from, count) -> addHashes(hashes, 0, count));
   }
 
   /** Counts occurrences of these bytes. */

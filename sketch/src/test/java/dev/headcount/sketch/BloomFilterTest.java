@@ -75,6 +75,19 @@ class BloomFilterTest {
   }
 
   @Test
+  void arraysGiveWhatSingleValuesDo() {
+    var single = filled(BloomFilter.create(100, 0.1), 0, 1000);
+    var whole = BloomFilter.create(100, 0.1);
+    whole.addAll(LongStream.range(0, 1000).toArray());
+    boolean[] answers = whole.mightContainAll(LongStream.range(0, 2000).toArray());
+
+    assertThat(whole.toBytes()).isEqualTo(single.toBytes());
+    for (int value = 0; value < answers.length; value++) {
+      assertThat(answers[value]).isEqualTo(single.mightContain(value));
+    }
+  }
+
+  @Test
   void saysBeforehandWhatItWillAllocate() {
     var filter = BloomFilter.create(10, 1e-6);
     assertThat(filter.memoryBytes()).isEqualTo(BloomFilter.memoryBytesFor(10, 1e-6, 2));

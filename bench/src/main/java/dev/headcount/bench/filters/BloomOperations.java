@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Funnels;
 import dev.headcount.sketch.BloomFilter;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.datasketches.filters.bloomfilter.BloomFilterBuilder;
 
@@ -17,7 +18,10 @@ import org.apache.datasketches.filters.bloomfilter.BloomFilterBuilder;
  */
 public final class BloomOperations {
   static final double ERROR = 0.01;
-  private static final int MAX_LOOKUPS = 4_000_000;
+
+  /** Of more values than this, the last are timed. */
+  private static final int MAX_TIMED = 4_000_000;
+
   private static final int STEP = 10_000;
 
   private BloomOperations() {}
@@ -27,33 +31,44 @@ public final class BloomOperations {
     boolean apply(int number);
   }
 
-  private record Filter(Operation add, Operation contains) {}
+  /** Applies an operation to {@link #STEP} values, and returns how many answers were true. */
+  private interface Step {
+    int from(int number);
+  }
+
+  private record Filter(Step add, Step contains, boolean isThreadSafe) {
+    static Filter of(Operation add, Operation contains, boolean isThreadSafe) {
+      return new Filter(from -> step(add, from), from -> step(contains, from), isThreadSafe);
+    }
+  }
 
   public static void main(String[] args) {
     int values = Integer.parseInt(args[2]);
-    int lookups = Math.min(values, MAX_LOOKUPS);
+    int timed = Math.min(values, MAX_TIMED);
     String[] texts =
-        IntStream.range(0, args[1].equals("texts") ? values + lookups : 0)
+        IntStream.range(0, args[1].equals("texts") ? values + timed : 0)
             .mapToObj(number -> "https://example.org/items/" + number)
             .toArray(String[]::new);
     double add = Double.MAX_VALUE;
     double member = Double.MAX_VALUE;
     double stranger = Double.MAX_VALUE;
-    for (int round = 0; round < (values > MAX_LOOKUPS ? 1 : 5); round++) {
+    for (int round = 0; round < (values > MAX_TIMED ? 1 : 5); round++) {
       Filter filter = texts.length == 0 ? ofIntegers(args[0], values) : of(args[0], values, texts);
-      add = Math.min(add, nanos(filter.add, 0, values, 1 - 2 * ERROR, 1));
-      member = Math.min(member, nanos(filter.contains, 0, lookups, 1, 1));
-      stranger = Math.min(stranger, nanos(filter.contains, values, lookups, 0, 2 * ERROR));
+      IntStream untimed = IntStream.range(0, (values - timed) / STEP);
+      (filter.isThreadSafe ? untimed.parallel() : untimed).forEach(i -> filter.add.from(i * STEP));
+      add = Math.min(add, nanos(filter.add, values - timed, timed, 1 - 2 * ERROR, 1));
+      member = Math.min(member, nanos(filter.contains, 0, timed, 1, 1));
+      stranger = Math.min(stranger, nanos(filter.contains, values, timed, 0, 2 * ERROR));
     }
     System.out.println(add + " " + member + " " + stranger);
   }
 
   /** Times an operation, and checks what share of its answers was true. */
-  private static double nanos(Operation operation, int from, int count, double min, double max) {
+  private static double nanos(Step step, int from, int count, double min, double max) {
     long start = System.nanoTime();
     int yes = 0;
     for (int at = from; at < from + count; at += STEP) {
-      yes += step(operation, at);
+      yes += step.from(at);
     }
     double nanos = (double) (System.nanoTime() - start) / count;
     if (yes < min * count || yes > max * count) {
@@ -74,22 +89,47 @@ public final class BloomOperations {
     switch (library) {
       case "Guava" -> {
         var filter = com.google.common.hash.BloomFilter.create(Funnels.longFunnel(), values, ERROR);
-        return new Filter(n -> filter.put((long) n), n -> filter.mightContain((long) n));
+        return Filter.of(n -> filter.put((long) n), n -> filter.mightContain((long) n), true);
       }
       case "DataSketches" -> {
         var filter = BloomFilterBuilder.createByAccuracy(values, ERROR);
-        return new Filter(
+        return Filter.of(
             n -> {
               filter.update((long) n);
               return true;
             },
-            n -> filter.query((long) n));
+            n -> filter.query((long) n),
+            false);
+      }
+      case "Headcount-arrays" -> {
+        return ofArrays(BloomFilter.create(values, ERROR));
       }
       default -> {
         var filter = BloomFilter.create(values, ERROR);
-        return new Filter(n -> filter.add(n), n -> filter.mightContain(n));
+        return Filter.of(n -> filter.add(n), n -> filter.mightContain(n), false);
       }
     }
+  }
+
+  private static Filter ofArrays(BloomFilter filter) {
+    long[] numbers = new long[STEP];
+    Step add =
+        from -> {
+          Arrays.setAll(numbers, i -> from + i);
+          long before = filter.count();
+          filter.addAll(numbers);
+          return (int) (filter.count() - before);
+        };
+    Step contains =
+        from -> {
+          Arrays.setAll(numbers, i -> from + i);
+          int yes = 0;
+          for (boolean answer : filter.mightContainAll(numbers)) {
+            yes += answer ? 1 : 0;
+          }
+          return yes;
+        };
+    return new Filter(add, contains, false);
   }
 
   private static Filter of(String library, int values, String[] texts) {
@@ -97,20 +137,21 @@ public final class BloomOperations {
       case "Guava" -> {
         var filter =
             com.google.common.hash.BloomFilter.create(Funnels.stringFunnel(UTF_8), values, ERROR);
-        return new Filter(n -> filter.put(texts[n]), n -> filter.mightContain(texts[n]));
+        return Filter.of(n -> filter.put(texts[n]), n -> filter.mightContain(texts[n]), true);
       }
       case "DataSketches" -> {
         var filter = BloomFilterBuilder.createByAccuracy(values, ERROR);
-        return new Filter(
+        return Filter.of(
             n -> {
               filter.update(texts[n]);
               return true;
             },
-            n -> filter.query(texts[n]));
+            n -> filter.query(texts[n]),
+            false);
       }
       default -> {
         var filter = BloomFilter.create(values, ERROR);
-        return new Filter(n -> filter.add(texts[n]), n -> filter.mightContain(texts[n]));
+        return Filter.of(n -> filter.add(texts[n]), n -> filter.mightContain(texts[n]), false);
       }
     }
   }

@@ -23,6 +23,8 @@ import org.openjdk.jmh.runner.RunnerException;
 /** "Seen it before?" and "how often?", in the library and on the command line. */
 public final class FiltersSuite {
   private static final int MILLION = 1_000_000;
+  private static final String SINGLY = "Headcount";
+  private static final String ARRAYS = "Headcount-arrays";
 
   private FiltersSuite() {}
 
@@ -30,7 +32,8 @@ public final class FiltersSuite {
     return new Suite(
         "filters",
         new Suite.Part("bloom", FiltersSuite::bloom),
-        new Suite.Part("bloom-large", report -> bloomSpeed(report, 100, "integers")),
+        new Suite.Part(
+            "bloom-large", report -> bloomSpeed(report, 100, "integers", SINGLY, ARRAYS)),
         new Suite.Part("false-positives", FiltersSuite::falsePositives),
         new Suite.Part("count-min", FiltersSuite::countMin),
         new Suite.Part("dedupe", Commands::dedupe),
@@ -39,8 +42,8 @@ public final class FiltersSuite {
   }
 
   private static void bloom(Report report) throws IOException, InterruptedException {
-    bloomSpeed(report, 1, "integers");
-    bloomSpeed(report, 1, "texts");
+    bloomSpeed(report, 1, "integers", SINGLY);
+    bloomSpeed(report, 1, "texts", SINGLY);
     var guava = new CountingOutputStream(ByteStreams.nullOutputStream());
     com.google.common.hash.BloomFilter.create(Funnels.longFunnel(), MILLION, ERROR).writeTo(guava);
     long dataSketches = BloomFilterBuilder.createByAccuracy(MILLION, ERROR).getCapacity();
@@ -54,19 +57,22 @@ public final class FiltersSuite {
         1 / 1.25);
   }
 
-  private static void bloomSpeed(Report report, int millions, String type)
+  private static void bloomSpeed(Report report, int millions, String type, String... libraries)
       throws IOException, InterruptedException {
-    double[] ours = bloomNanos("Headcount", type, millions);
     double[] guava = bloomNanos("Guava", type, millions);
     double[] dataSketches = bloomNanos("DataSketches", type, millions);
     List<String> operations = List.of("add", "lookup of a member", "lookup of a stranger");
-    for (int i = 0; i < operations.size(); i++) {
-      report.compare(
-          "Bloom " + operations.get(i) + ", " + millions + "M " + type,
-          "ns",
-          ours[i],
-          Map.of("Guava", guava[i], "DataSketches", dataSketches[i]),
-          2);
+    for (String library : libraries) {
+      double[] ours = bloomNanos(library, type, millions);
+      String how = library.equals(ARRAYS) ? " in arrays" : "";
+      for (int i = 0; i < operations.size(); i++) {
+        report.compare(
+            "Bloom " + operations.get(i) + ", " + millions + "M " + type + how,
+            "ns",
+            ours[i],
+            Map.of("Guava", guava[i], "DataSketches", dataSketches[i]),
+            2);
+      }
     }
   }
 
