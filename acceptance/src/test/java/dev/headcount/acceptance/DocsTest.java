@@ -25,6 +25,7 @@ class DocsTest {
   private static final String PROGRAM =
       """
       import dev.headcount.remote.*;
+      import dev.headcount.server.*;
       import dev.headcount.sketch.*;
       import java.io.*;
       import java.nio.file.*;

@@ -226,22 +226,21 @@ final class DenseRegisters implements Registers {
   /** The nibbles of {@code copied}, though not its outliers, are here already. */
   private void merge(List<? extends Registers> others, @Nullable DenseRegisters copied) {
     counts = null;
-    int highestFloor = floor;
+    long floors = 0;
     int pending = 0;
     for (Registers other : others) {
       if (other instanceof DenseRegisters dense) {
-        highestFloor = Math.max(highestFloor, dense.floor);
+        floors |= 1L << dense.floor;
         pending += dense.outlierCount();
       }
     }
-    if (highestFloor > floor) {
-      liftFloor(highestFloor);
+    // By rising floor, lifting ours on the way: nibbles over one floor merge twice as fast.
+    for (; floors != 0; floors &= floors - 1) {
+      mergeNibbles(others, Long.numberOfTrailingZeros(floors), copied);
     }
     for (Registers other : others) {
       if (other instanceof SparseRegisters sparse) {
         sparse.mergeInto(this, words);
-      } else if (other instanceof DenseRegisters dense && dense != copied) {
-        Nibbles.max(words, dense.words, floor - dense.floor);
       }
     }
     if (isFloorBehind(outlierCount() + pending)) {
@@ -263,7 +262,7 @@ final class DenseRegisters implements Registers {
   void setToUnion(List<? extends Registers> others) {
     DenseRegisters base = null;
     for (Registers other : others) {
-      if (other instanceof DenseRegisters dense && (base == null || dense.floor > base.floor)) {
+      if (other instanceof DenseRegisters dense && (base == null || dense.floor < base.floor)) {
         base = dense;
       }
     }
@@ -332,6 +331,19 @@ final class DenseRegisters implements Registers {
         + (16 + 8L * words.length)
         + (counts == null ? 0 : 80)
         + (outliers == null ? 0 : outliers.memoryBytes());
+  }
+
+  /** Merges the nibbles of those others that have this floor. */
+  private void mergeNibbles(
+      List<? extends Registers> others, int theirFloor, @Nullable DenseRegisters copied) {
+    if (theirFloor > floor) {
+      liftFloor(theirFloor);
+    }
+    for (Registers other : others) {
+      if (other instanceof DenseRegisters dense && dense.floor == theirFloor && dense != copied) {
+        Nibbles.max(words, dense.words, floor - theirFloor);
+      }
+    }
   }
 
   private int outlierCount() {

@@ -28,6 +28,7 @@ public final class RedisValue {
 
   private static final long STALE = Long.MIN_VALUE;
   private static final int MAX_GROWTH = 3;
+  private static final int FEW_SOURCES = 8;
   private static final int SPARE_SHIFT = 8 * (ENCODING_AT + 1);
 
   /** From this many sparse registers, a tally is small beside them and saves counting them. */
@@ -121,7 +122,9 @@ public final class RedisValue {
     cachedCount |= STALE;
     if (isDense() || sources.stream().anyMatch(RedisValue::isDense)) {
       DenseRegisters dense = makeDense();
-      dense.merge(registersOf(sources, dense));
+      // Many sources merge sooner among themselves, whose floors are closer to each other's.
+      dense.merge(
+          sources.size() > FEW_SOURCES ? List.of(union(sources)) : registersOf(sources, dense));
     } else {
       // By rising index, as in Redis, since the value may outgrow the limit on the way.
       union(sources).forEach((index, value) -> raise(index, value, sparseMaxBytes));
