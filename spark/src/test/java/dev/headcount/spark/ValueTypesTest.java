@@ -94,6 +94,15 @@ class ValueTypesTest {
   }
 
   @Test
+  void aCharColumnCountsWithItsPadding(@TempDir Path folder) {
+    SPARK.sql("CREATE TABLE codes (x CHAR(4)) USING parquet LOCATION '" + folder + "'");
+    SPARK.sql("INSERT INTO codes VALUES ('de'), ('de ')");
+    var expected = HyperLogLog.create();
+    expected.add("de  ");
+    assertThat(row("SELECT hc_sketch_agg(x) FROM codes").get(0)).isEqualTo(expected.toBytes());
+  }
+
+  @Test
   void stringsReadFromParquetAreHashedOnOrOffTheHeap(@TempDir Path folder) {
     String file = folder.resolve("ids").toString();
     SPARK.range(5000).selectExpr("string(id) AS x").write().parquet(file);

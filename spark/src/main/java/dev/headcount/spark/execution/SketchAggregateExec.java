@@ -4,6 +4,7 @@ import static dev.headcount.spark.expression.Seqs.list;
 import static dev.headcount.spark.expression.Seqs.seq;
 import static java.util.Objects.requireNonNull;
 
+import dev.headcount.spark.expression.CaseClass;
 import dev.headcount.spark.expression.Seqs;
 import dev.headcount.spark.expression.SketchAggregate;
 import java.util.ArrayList;
@@ -39,7 +40,7 @@ import scala.collection.immutable.Seq;
  * stages that Spark does not compile.
  */
 @SuppressWarnings("EqualsHashCode") // Spark's final hashCode reads the product's elements.
-public final class SketchAggregateExec extends SparkPlan implements CodegenSupport {
+public final class SketchAggregateExec extends SparkPlan implements CodegenSupport, CaseClass {
   private static final long serialVersionUID = 1;
   private static final String OUTPUT_ROWS = "numOutputRows";
 
@@ -56,7 +57,6 @@ public final class SketchAggregateExec extends SparkPlan implements CodegenSuppo
 
   private transient @Nullable String drain;
 
-  /** Spark copies a node by passing its product's elements to this. */
   public SketchAggregateExec(
       Seq<NamedExpression> keys,
       Seq<AggregateExpression> aggregates,
@@ -211,26 +211,12 @@ public final class SketchAggregateExec extends SparkPlan implements CodegenSuppo
   }
 
   @Override
-  public int productArity() {
-    return elements().size();
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return elements().get(index);
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof SketchAggregateExec;
-  }
-
-  @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof SketchAggregateExec stage && elements().equals(stage.elements());
+    return isSameAs(other);
   }
 
-  private List<Object> elements() {
+  @Override
+  public List<Object> elements() {
     return List.of(keys, aggregates, output, child);
   }
 

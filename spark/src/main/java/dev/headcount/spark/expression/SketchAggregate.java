@@ -25,7 +25,7 @@ import scala.collection.immutable.Seq;
 /** A call of {@code hc_count_distinct}, {@code hc_sketch_agg} or {@code hc_merge_agg}. */
 @SuppressWarnings("EqualsHashCode") // Spark's final hashCode reads the product's elements.
 public final class SketchAggregate extends TypedImperativeAggregate<SketchBuffer>
-    implements Serializable {
+    implements Serializable, CaseClass {
   private static final long serialVersionUID = 1;
 
   private final SqlFunction function;
@@ -36,7 +36,6 @@ public final class SketchAggregate extends TypedImperativeAggregate<SketchBuffer
   private transient @Nullable ValueRule rule;
   private transient @Nullable SketchSettings settings;
 
-  /** Spark copies a node by passing its product's elements to this. */
   public SketchAggregate(
       SqlFunction function, Seq<Expression> arguments, int mutableOffset, int inputOffset) {
     this.function = function;
@@ -190,26 +189,12 @@ public final class SketchAggregate extends TypedImperativeAggregate<SketchBuffer
   }
 
   @Override
-  public int productArity() {
-    return elements().size();
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return elements().get(index);
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof SketchAggregate;
-  }
-
-  @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof SketchAggregate call && elements().equals(call.elements());
+    return isSameAs(other);
   }
 
-  private List<Object> elements() {
+  @Override
+  public List<Object> elements() {
     return List.of(function, arguments, mutableOffset, inputOffset);
   }
 }

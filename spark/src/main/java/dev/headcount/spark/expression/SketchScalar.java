@@ -30,13 +30,12 @@ import scala.collection.immutable.Seq;
 
 /** A call of a function that takes one row's sketches, and perhaps a confidence after them. */
 @SuppressWarnings("EqualsHashCode") // Spark's final hashCode reads the product's elements.
-public final class SketchScalar extends Expression implements Serializable {
+public final class SketchScalar extends Expression implements Serializable, CaseClass {
   private static final long serialVersionUID = 1;
 
   private final SqlFunction function;
   private final Seq<Expression> arguments;
 
-  /** Spark copies a node by passing its product's elements to this. */
   public SketchScalar(SqlFunction function, Seq<Expression> arguments) {
     this.function = function;
     this.arguments = arguments;
@@ -180,26 +179,12 @@ public final class SketchScalar extends Expression implements Serializable {
   }
 
   @Override
-  public int productArity() {
-    return elements().size();
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return elements().get(index);
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof SketchScalar;
-  }
-
-  @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof SketchScalar call && elements().equals(call.elements());
+    return isSameAs(other);
   }
 
-  private List<Object> elements() {
+  @Override
+  public List<Object> elements() {
     return List.of(function, arguments);
   }
 }
