@@ -60,15 +60,19 @@ final class Bitmaps implements Store {
     bitmaps.ceiling = ceiling;
     for (int level = bitmaps.floor; level < counts.length; level++) {
       if (level < ceiling) {
-        bitmaps.rows[level] =
-            counts[level] == 0
-                ? newRow(precision)
-                : counts[level] == 1 << precision ? fullRow(precision) : rows[level];
+        bitmaps.rows[level] = wholeRow(rows[level], counts[level], precision);
       } else if (counts[level] > 0) {
         bitmaps.forEachHash(rows[level], level, bitmaps::add);
       }
     }
     return bitmaps;
+  }
+
+  private static long[] wholeRow(long[] given, int count, int precision) {
+    if (count == 0) {
+      return newRow(precision);
+    }
+    return count == 1 << precision ? fullRow(precision) : given;
   }
 
   static int rowWords(int precision) {

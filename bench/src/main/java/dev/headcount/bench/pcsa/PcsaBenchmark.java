@@ -50,7 +50,9 @@ public class PcsaBenchmark {
       ours.add(pcsa);
       theirs.add(cpc);
       ourBytes.add(pcsa.toBytes());
-      theirBytes.add(cpc.toByteArray());
+      if (PcsaSuite.PEERS_CAN_SAVE) {
+        theirBytes.add(cpc.toByteArray());
+      }
     }
     ids = random.longs(VALUES, 1_000_000_000L, 10_000_000_000L).toArray();
     strings = new String[VALUES];

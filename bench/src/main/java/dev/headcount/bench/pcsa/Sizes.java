@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Random;
 import java.util.SplittableRandom;
+import org.roaringbitmap.RoaringBitmap;
 
 /** What saved bytes buy. */
 final class Sizes {
@@ -106,6 +107,23 @@ final class Sizes {
       choice(report, HyperLogLog.create(14), count, 1000);
       choice(report, Pcsa.create(13), count, 1000);
       choice(report, Pcsa.create(14), count, 1000);
+    }
+  }
+
+  /** A compressed bitmap of a million ids, whose size depends on how they are spread. */
+  static void bitmaps(Report report) {
+    for (int range : new int[] {1_000_000, 10_000_000, 1_000_000_000}) {
+      var random = new SplittableRandom(range);
+      int stride = range / 1_000_000;
+      var bitmap = new RoaringBitmap();
+      for (int first = 0; first < range; first += stride) {
+        bitmap.add(first + random.nextInt(stride));
+      }
+      bitmap.runOptimize();
+      report.row(
+          List.of("a million ids among", "RoaringBitmap's saved bytes"),
+          figure(range),
+          figure(bitmap.serializedSizeInBytes()));
     }
   }
 
