@@ -3,6 +3,8 @@ package dev.headcount.server;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headcount.sketch.RedisValue;
+import dev.headcount.sketch.SketchFormatException;
 import dev.headcount.testkit.RealRedis;
 import java.io.IOException;
 import java.util.Arrays;
@@ -58,6 +60,7 @@ class DifferentialTest extends ServerFixture {
   void randomCommandsGetRedisReplies(long seed) {
     wire.call("HELLO", 2 + seed % 2);
     redis.call("HELLO", 2 + seed % 2);
+    redis.filterBulks(DifferentialTest::inFewestRuns);
     var commands = new RandomCommands(seed);
     for (int i = 0; i < 4000; i++) {
       same(commands.next());
@@ -207,10 +210,23 @@ class DifferentialTest extends ServerFixture {
 
   private String same(Object... command) {
     String reply = wire.call(command);
-    assertThat(reply)
-        .as(() -> Arrays.stream(command).limit(8).map("%.40s"::formatted).toList().toString())
-        .isEqualTo(redis.call(command));
+    assertThat(reply).as(() -> describe(command)).isEqualTo(redis.call(command));
     return reply;
+  }
+
+  private static String describe(Object[] command) {
+    return Arrays.stream(command).limit(8).map("%.40s"::formatted).toList().toString();
+  }
+
+  /** Redis splits five or more equal neighbours by the order in which they came. */
+  private static String inFewestRuns(String reply) {
+    try {
+      return reply.startsWith("HYLL\1")
+          ? new String(RedisValue.fromBytes(reply.getBytes(ISO_8859_1)).toBytes(), ISO_8859_1)
+          : reply;
+    } catch (SketchFormatException onlyPartOfOne) {
+      return reply;
+    }
   }
 
   private static String randomText(Random random, String letters, int maxLength) {

@@ -12,6 +12,7 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * A client that hides nothing. A reply is its type and content, such as {@code +OK}, {@code :1},
@@ -20,6 +21,7 @@ import java.util.List;
 final class Wire implements AutoCloseable {
   private final Socket socket;
   private final InputStream in;
+  private UnaryOperator<String> onBulk = UnaryOperator.identity();
 
   Wire(int port) {
     try {
@@ -102,7 +104,7 @@ final class Wire implements AutoCloseable {
       if (type == '$' || type == '=') {
         String text = new String(in.readNBytes(size), ISO_8859_1);
         readLine();
-        return type + text;
+        return type + onBulk.apply(text);
       }
       return type + read(type == '%' ? 2 * size : size).toString();
     } catch (IOException e) {
@@ -119,6 +121,11 @@ final class Wire implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Passes each later bulk string through this. */
+  void filterBulks(UnaryOperator<String> filter) {
+    onBulk = filter;
   }
 
   Socket socket() {
