@@ -19,6 +19,8 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,9 +36,12 @@ import picocli.CommandLine.Option;
     })
 final class VisitorsServeCommand implements VisitorsAction {
   private static final long POLL_MILLIS = 200;
+  private static final long STOP_SECONDS = 5;
   private static final Duration RETENTION_INTERVAL = Duration.ofHours(1);
 
   private final Clock clock = Clock.systemUTC();
+  private final CountDownLatch stopping = new CountDownLatch(1);
+  private final CountDownLatch stopped = new CountDownLatch(1);
 
   @Option(
       names = "--store",
@@ -69,7 +74,8 @@ final class VisitorsServeCommand implements VisitorsAction {
   @Option(
       names = "--redis",
       paramLabel = "URL",
-      description = "Show a Redis-protocol server's daily keys, read-only, instead of a store.")
+      description =
+          "Show a Redis-protocol server's daily keys, read-only, instead of a store. HEADCOUNT_REDIS_PASSWORD holds its password.")
   private @Nullable String redis;
 
   @Option(
@@ -85,7 +91,12 @@ final class VisitorsServeCommand implements VisitorsAction {
   public void perform(Terminal terminal) throws IOException, InterruptedException {
     InetSocketAddress address = address();
     if (file != null && redis == null && keys == null) {
-      serveStore(file, address, terminal);
+      Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
+      try {
+        serveStore(file, address, terminal);
+      } finally {
+        stopped.countDown();
+      }
     } else if (file == null && logs.isEmpty() && redis != null && keys != null) {
       serveKeys(redis, KeyPattern.parse(keys), address, terminal);
     } else {
@@ -121,8 +132,9 @@ final class VisitorsServeCommand implements VisitorsAction {
   private void tend(VisitorStore store, List<Follower> followers, Terminal terminal)
       throws IOException, InterruptedException {
     Instant nextRetention = Instant.MIN;
-    while (true) {
-      boolean isBehind = false;
+    boolean isBehind;
+    do {
+      isBehind = false;
       for (Follower follower : followers) {
         isBehind |= follower.poll();
       }
@@ -134,7 +146,16 @@ final class VisitorsServeCommand implements VisitorsAction {
           terminal.note(e.getMessage() + "; old visits stay for another hour");
         }
       }
-      Thread.sleep(isBehind ? 0 : POLL_MILLIS);
+    } while (!stopping.await(isBehind ? 0 : POLL_MILLIS, TimeUnit.MILLISECONDS));
+  }
+
+  /** Lets Ctrl-C close the store, which leaves it one file that can be copied. */
+  private void stop() {
+    stopping.countDown();
+    try {
+      stopped.await(STOP_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -169,7 +190,9 @@ final class VisitorsServeCommand implements VisitorsAction {
 
   private static RedisUrl parse(String url) {
     try {
-      return RedisUrl.parse(url);
+      RedisUrl parsed = RedisUrl.parse(url);
+      String password = System.getenv().getOrDefault("HEADCOUNT_REDIS_PASSWORD", "");
+      return parsed.hasPassword() || password.isEmpty() ? parsed : parsed.withPassword(password);
     } catch (IllegalArgumentException e) {
       throw new UsageException("--redis: " + e.getMessage());
     }

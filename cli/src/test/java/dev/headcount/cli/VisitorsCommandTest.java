@@ -191,6 +191,19 @@ class VisitorsCommandTest {
     assertThat(errors).content().startsWith("created ").hasLineCount(1);
   }
 
+  @Test
+  void aServerThatIsAskedToStopLeavesItsStoreAsOneFile() throws Exception {
+    Process process = Run.process("visitors", "serve", "--store", store, "--port", 0).start();
+    try {
+      assertThat(process.inputReader(UTF_8).readLine()).startsWith("The dashboard");
+      assertThat(folder.resolve("site.db-wal")).exists();
+    } finally {
+      process.destroy();
+      process.waitFor();
+    }
+    assertThat(folder.toFile().list()).containsExactly("site.db");
+  }
+
   private static String line(int n) {
     return "192.0.2."
         + n % 200

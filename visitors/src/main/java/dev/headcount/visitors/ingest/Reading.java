@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * its own while the next stretch is read.
  */
 final class Reading {
-  private static final long STRETCH_BYTES = 64 << 20;
+  private static final long STRETCH_BYTES = 256 << 20;
 
   /** Two stretches' hits are in memory at a time. */
   private static final long MAX_MEMORY_BYTES =

@@ -33,11 +33,12 @@ final class Crowd {
         row.getLong(1));
   }
 
-  /** Counts a hit, and returns whether that took memory. */
-  boolean add(long visitor, boolean isBot) {
-    hits++;
-    HyperLogLog sketch = isBot ? bots() : people;
-    return sketch.addHash(visitor) && sketch.isExact();
+  /** Counts a hit for each of these hashes. */
+  void add(long[] visitors, int from, int count, boolean areBots) {
+    if (count > 0) {
+      hits += count;
+      (areBots ? bots() : people).addHashes(visitors, from, count);
+    }
   }
 
   /** Adds the other's visitors and hits, and returns this. */

@@ -18,14 +18,12 @@ import java.util.TreeMap;
  * }</pre>
  */
 public final class Hits {
-  /** Roughly the heap of a new cell with its name, and of a hash in an exact sketch. */
-  private static final int CELL_BYTES = 300;
-
-  private static final int HASH_BYTES = 18;
+  /** Roughly the heap of a new cell, without its name. */
+  private static final int CELL_BYTES = 400;
 
   private static final int RIPE_HITS_A_CELL = 30;
 
-  private record Quarter(long number, Crowd crowd, Map<String, Values> day) {}
+  private record Quarter(long number, Arrivals arrivals, Map<String, Values> day) {}
 
   private final Timeline timeline;
   private final Map<Long, Quarter> quarters = new HashMap<>();
@@ -35,7 +33,7 @@ public final class Hits {
   private long memoryBytes;
 
   // The latest hit, which tags apply to.
-  private Quarter quarter = new Quarter(Long.MIN_VALUE, new Crowd(), Map.of());
+  private Quarter quarter = new Quarter(Long.MIN_VALUE, new Arrivals(), Map.of());
   private long visitor;
   private boolean isBot;
 
@@ -57,7 +55,7 @@ public final class Hits {
     count++;
     this.visitor = visitor;
     this.isBot = isBot;
-    addTo(quarter.crowd);
+    memoryBytes += quarter.arrivals.add(visitor, isBot);
   }
 
   /** Gives the latest hit its value of a dimension, as UTF-8. An empty value is none. */
@@ -70,12 +68,14 @@ public final class Hits {
       values = new Values();
       quarter.day.put(dimension, values);
     }
-    Crowd crowd = values.crowdOf(bytes, from, Math.min(to, from + Dimensions.MAX_VALUE_BYTES));
-    if (crowd.hits() == 0) {
+    int end = Math.min(to, from + Dimensions.MAX_VALUE_BYTES);
+    Arrivals arrivals = values.find(bytes, from, end);
+    if (arrivals == null) {
+      arrivals = values.open(bytes, from, end);
       cells++;
-      memoryBytes += CELL_BYTES + Math.min(to - from, Dimensions.MAX_VALUE_BYTES);
+      memoryBytes += CELL_BYTES + 2L * (end - from);
     }
-    addTo(crowd);
+    memoryBytes += arrivals.add(visitor, isBot);
   }
 
   /** Gives the latest hit its value of a dimension. An empty value is none. */
@@ -96,7 +96,7 @@ public final class Hits {
 
   Map<Long, Crowd> quarters() {
     Map<Long, Crowd> crowds = new TreeMap<>();
-    quarters.forEach((number, held) -> crowds.put(number, held.crowd));
+    quarters.forEach((number, held) -> crowds.put(number, held.arrivals.settle()));
     return crowds;
   }
 
@@ -105,18 +105,12 @@ public final class Hits {
     return days;
   }
 
-  private void addTo(Crowd crowd) {
-    if (crowd.add(visitor, isBot)) {
-      memoryBytes += HASH_BYTES;
-    }
-  }
-
   private Quarter open(long number, long epochSecond) {
     Times.requireVisitTime(epochSecond);
     var opened =
         new Quarter(
             number,
-            new Crowd(),
+            new Arrivals(),
             days.computeIfAbsent(timeline.dayOf(number), d -> new HashMap<>()));
     quarters.put(number, opened);
     cells++;

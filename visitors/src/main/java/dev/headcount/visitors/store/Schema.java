@@ -39,6 +39,8 @@ final class Schema {
     if (!isEmpty(sql)) {
       return false;
     }
+    // Each page costs a system call in the log and another in the file, and most rows are sketches.
+    sql.update("PRAGMA page_size = 16384");
     sql.first("PRAGMA journal_mode = WAL", row -> row.getString(1));
     return sql.writing(
         () -> {

@@ -9,24 +9,27 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The crowds of a dimension's values, looked up by a slice of bytes without making a String. */
+/** The hits of a dimension's values, looked up by a slice of bytes without making a String. */
 final class Values {
-  private final Map<Key, Crowd> crowds = new HashMap<>();
+  private final Map<Key, Arrivals> arrivals = new HashMap<>();
   private final Key probe = new Key();
 
-  Crowd crowdOf(byte[] bytes, int from, int to) {
-    Crowd crowd = crowds.get(probe.set(bytes, from, to));
-    if (crowd == null) {
-      crowd = new Crowd();
-      crowds.put(new Key().set(Arrays.copyOfRange(bytes, from, to), 0, to - from), crowd);
-    }
-    return crowd;
+  @Nullable Arrivals find(byte[] bytes, int from, int to) {
+    return arrivals.get(probe.set(bytes, from, to));
+  }
+
+  /** Adds a value that it does not have. */
+  Arrivals open(byte[] bytes, int from, int to) {
+    var opened = new Arrivals();
+    arrivals.put(new Key().set(Arrays.copyOfRange(bytes, from, to), 0, to - from), opened);
+    return opened;
   }
 
   /** The crowds by name. Values that are not UTF-8 may come to share one. */
   Map<String, Crowd> byName() {
     Map<String, Crowd> named = new TreeMap<>();
-    crowds.forEach((key, crowd) -> named.merge(new String(key.bytes, UTF_8), crowd, Crowd::add));
+    arrivals.forEach(
+        (key, held) -> named.merge(new String(key.bytes, UTF_8), held.settle(), Crowd::add));
     return named;
   }
 

@@ -15,17 +15,20 @@ let points = [];
 let step = 'day';
 let selected = null;
 
-export function showSeries(series, by) {
+/** The line to a period that is still under way is dotted, since its fall is none. */
+export function showSeries(series, by, isUnderWay) {
   points = series;
   step = by;
   const hasBots = points.some(point => point.withoutBots && point.withoutBots.estimate !== point.visitors.estimate);
   byId('legend-people').hidden = !hasBots;
+  const finished = points.length - (isUnderWay && points.length > 1 ? 1 : 0);
   const data = [
     points.map((point, index) => index),
-    points.map(point => point.visitors.upper),
-    points.map(point => point.visitors.lower),
-    points.map(point => (hasBots ? point.withoutBots.estimate : null)),
-    points.map(point => point.visitors.estimate),
+    points.map((point, index) => (index < finished ? point.visitors.upper : null)),
+    points.map((point, index) => (index < finished ? point.visitors.lower : null)),
+    points.map((point, index) => (hasBots && index < finished ? point.withoutBots.estimate : null)),
+    points.map((point, index) => (index < finished ? point.visitors.estimate : null)),
+    points.map((point, index) => (isUnderWay && index >= finished - 1 ? point.visitors.estimate : null)),
   ];
   plot ??= new uPlot(options(), data, box);
   plot.setData(data);
@@ -41,13 +44,13 @@ function options() {
     ...size(),
     padding: [12, 24, 0, 0],
     legend: { show: false },
-    cursor: { y: false, drag: { x: false }, points: { size: (self, series) => (series === 4 ? 10 : 0) } },
+    cursor: { y: false, drag: { x: false }, points: { size: (self, series) => (series >= 4 ? 10 : 0) } },
     scales: {
       x: { time: false, range: (self, first, last) => (last > first ? [first, last] : [-1, 1]) },
       y: { range: (self, least, most) => [0, Math.max(4, most * 1.08)] },
     },
     axes: [
-      { ...axis, size: 32, grid: { show: false }, splits: labelled,
+      { ...axis, size: 34, gap: 9, grid: { show: false }, splits: labelled,
         values: (self, splits) => splits.map(index => tick(points[index].start, step)) },
       { ...axis, size: 48, space: 48, grid: { stroke: () => style('--rule'), width: 1 },
         filter: (self, splits) => splits.map(value => (Number.isInteger(value) ? value : null)),
@@ -57,14 +60,23 @@ function options() {
       {},
       edge,
       edge,
-      { stroke: () => style('--second'), width: 1.5, dash: [4, 4].map(length => length * devicePixelRatio), points: { show: false } },
-      { stroke: () => style('--accent'), width: 1.75, fill: wash,
-        points: { show: () => points.length <= MOST_DOTS, size: 5, fill: () => style('--accent') } },
+      { stroke: () => style('--second'), width: 1.5, dash: dashes(4, 4), points: { show: false } },
+      line(),
+      { ...line(), dash: dashes(2, 4) },
     ],
     bands: [{ series: [1, 2], fill: () => style('--band') }],
     hooks: { setCursor: [self => showReadout(self.cursor.idx)] },
   };
 }
+
+const dashes = (...lengths) => lengths.map(length => length * devicePixelRatio);
+
+const line = () => ({
+  stroke: () => style('--accent'),
+  width: 1.75,
+  fill: wash,
+  points: { show: () => points.length <= MOST_DOTS, size: 5, fill: () => style('--accent') },
+});
 
 function wash({ ctx, bbox }) {
   const gradient = ctx.createLinearGradient(0, bbox.top, 0, bbox.top + bbox.height);

@@ -57,13 +57,14 @@ export function showFilter({ dimension, value: values = [] }) {
   if (hadFocus) byId('chart').focus();
 }
 
-export function showLoyalty(loyalty) {
+export function showLoyalty(loyalty, hasEarlierData) {
   const total = loyalty.new.estimate + loyalty.returning.estimate;
   const share = 100 * loyalty.returning.estimate / Math.max(total, 1);
-  byId('loyalty-period').textContent = `Against ${period(loyalty.before)}`;
-  byId('returning-share').textContent = `${Math.round(share)}%`;
+  byId('loyalty-period').textContent =
+    hasEarlierData ? `Against ${period(loyalty.before)}` : 'Nothing is stored before this range';
+  byId('returning-share').textContent = hasEarlierData ? `${Math.round(share)}%` : '–';
   byId('ring-returning').style.strokeDasharray = `${share} ${100 - share}`;
-  byId('ring-new').classList.toggle('unfilled', total === 0);
+  byId('ring-new').classList.toggle('unfilled', total === 0 || !hasEarlierData);
   byId('loyalty').replaceChildren(
     fact('Returning', figure(loyalty.returning), badge(loyalty.returning)),
     fact('New', figure(loyalty.new), badge(loyalty.new)));

@@ -37,12 +37,16 @@ const windowsLane = new Lane(async signal => {
 addLane(async signal => {
   const summary = await get('visitors', { ...view.range, ...view.filter, by: view.by }, signal);
   showSummary(summary, view);
-  showSeries(summary.series, view.by);
+  const [lastStart, now, end] = [summary.series.at(-1).start, status.now, summary.to].map(Date.parse);
+  showSeries(summary.series, view.by, lastStart <= now && now < end);
   showDate(byId('from'), firstDay(summary));
   showDate(byId('to'), lastDay(summary));
 });
 
-addLane(async signal => showLoyalty(await get('returning', { ...view.range, ...view.filter }, signal)));
+addLane(async signal => {
+  const loyalty = await get('returning', { ...view.range, ...view.filter }, signal);
+  showLoyalty(loyalty, Date.parse(status.from) < Date.parse(loyalty.from));
+});
 
 function addTable(dimension) {
   const table = new Table(dimension, () => lane.restart());
