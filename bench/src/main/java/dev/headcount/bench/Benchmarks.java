@@ -1,25 +1,32 @@
 package dev.headcount.bench;
 
+import dev.headcount.bench.accuracy.AccuracySuite;
+import dev.headcount.bench.files.FilesSuite;
+import dev.headcount.bench.filters.FiltersSuite;
+import dev.headcount.bench.library.LibrarySuite;
+import dev.headcount.bench.pcsa.PcsaSuite;
+import dev.headcount.bench.server.ServerSuite;
+import dev.headcount.bench.soak.SoakSuite;
+import dev.headcount.bench.spark.SparkSuite;
+import dev.headcount.bench.visitors.VisitorsSuite;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** Runs the suites or parts named in its arguments, or all, and prints Markdown tables. */
 public final class Benchmarks {
   private Benchmarks() {}
 
-  /** The suite {@code name} is {@code name.NameSuite.create()}, where this build has it. */
-  private static List<Suite> suites() throws ReflectiveOperationException {
-    var suites = new ArrayList<Suite>();
-    for (String name :
-        List.of("Library", "Accuracy", "Pcsa", "Files", "Filters", "Server", "Visitors", "Spark")) {
-      String path = "dev.headcount.bench." + name.toLowerCase(Locale.ROOT) + "." + name + "Suite";
-      Class<?> type = Class.forName(Benchmarks.class.getModule(), path);
-      if (type != null) {
-        suites.add((Suite) type.getMethod("create").invoke(null));
-      }
-    }
-    return suites;
+  private static List<Suite> suites() {
+    return List.of(
+        LibrarySuite.create(),
+        AccuracySuite.create(),
+        PcsaSuite.create(),
+        FilesSuite.create(),
+        FiltersSuite.create(),
+        ServerSuite.create(),
+        VisitorsSuite.create(),
+        SparkSuite.create(),
+        SoakSuite.create());
   }
 
   public static void main(String[] args) throws Exception {

@@ -23,6 +23,17 @@ final class Marks {
   /** Multiplying by this gathers the top bit of each byte in the top byte. */
   private static final long GATHER = 0x0002040810204081L;
 
+  /**
+   * For each word of a slice, the multiplier that moves a byte to that word's place among eight.
+   */
+  private static final long[] LANES = new long[SLICE / Long.BYTES];
+
+  static {
+    for (int i = 0; i < LANES.length; i++) {
+      LANES[i] = 1L << (Byte.SIZE * (i % 8));
+    }
+  }
+
   private final long first;
   private final long second;
   private final long third;
@@ -52,6 +63,7 @@ final class Marks {
       text.get(words, 0, filled);
       Arrays.fill(words, filled, words.length, 0);
       flag(words, first, second, third, fourth);
+      gather(words);
       if (count + SLICE + BURST > places.length) {
         places = Arrays.copyOf(places, 2 * places.length);
       }
@@ -82,19 +94,19 @@ final class Marks {
     }
   }
 
+  /** Turns a word's flags into bits, placed so that eight words OR into one. It is SIMD too. */
+  private static void gather(long[] words) {
+    for (int i = 0; i < words.length; i++) {
+      words[i] = ((words[i] * GATHER) >>> 56) * LANES[i];
+    }
+  }
+
   /** Appends the flags' places to those listed, and returns how many there are then. */
   private static int list(long[] flags, int origin, int[] places, int listed) {
     int count = listed;
     for (int i = 0; i < flags.length; i += 8) {
-      long bits =
-          (flags[i] * GATHER) >>> 56
-              | (flags[i + 1] * GATHER) >>> 56 << 8
-              | (flags[i + 2] * GATHER) >>> 56 << 16
-              | (flags[i + 3] * GATHER) >>> 56 << 24
-              | (flags[i + 4] * GATHER) >>> 56 << 32
-              | (flags[i + 5] * GATHER) >>> 56 << 40
-              | (flags[i + 6] * GATHER) >>> 56 << 48
-              | (flags[i + 7] * GATHER) >>> 56 << 56;
+      long bits = flags[i] | flags[i + 1] | flags[i + 2] | flags[i + 3];
+      bits |= flags[i + 4] | flags[i + 5] | flags[i + 6] | flags[i + 7];
       int base = origin + i * Long.BYTES;
       int next = count;
       count += Long.bitCount(bits);
