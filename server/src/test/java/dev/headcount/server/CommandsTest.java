@@ -8,6 +8,7 @@ import dev.headcount.sketch.HyperLogLog;
 import dev.headcount.sketch.Overlap;
 import dev.headcount.sketch.RedisFormat;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -152,14 +153,32 @@ class CommandsTest extends ServerFixture {
             "EVAL x 0",
             "scripting",
             "REPLICAOF no one",
-            "replication",
-            "CLUSTER INFO",
-            "clustering")
+            "replication")
         .forEach(
             (command, feature) ->
                 assertThat(wire.ask(command))
                     .isEqualTo(
                         "-ERR Headcount is a sketch server, and does not support " + feature));
+  }
+
+  @Test
+  void aRandomKeyIsAnyThatHasNotExpired() {
+    assertThat(wire.ask("RANDOMKEY")).isEqualTo("$-1");
+    wire.pipeline("MSET a 1 b 1", "SET brief 1 PX 1");
+    millis.addAndGet(2);
+    assertThat(wire.pipeline(Collections.nCopies(500, "RANDOMKEY").toArray(String[]::new)))
+        .containsOnly("$a", "$b");
+  }
+
+  @Test
+  void clientsAreListedAndKilledByFilters() {
+    Wire other = connect();
+    String line = other.ask("CLIENT INFO");
+    assertThat(wire.ask("CLIENT LIST ID " + other.number("CLIENT ID"))).isEqualTo(line);
+    assertThat(wire.ask("CLIENT KILL 127.0.0.1:" + other.socket().getLocalPort())).isEqualTo("+OK");
+    assertThat(other.isClosedByServer()).isTrue();
+    assertThat(wire.ask("CLIENT KILL SKIPME no ID " + wire.number("CLIENT ID"))).isEqualTo(":1");
+    assertThat(wire.isClosedByServer()).isTrue();
   }
 
   @Test

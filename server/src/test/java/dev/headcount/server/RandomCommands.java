@@ -45,7 +45,7 @@ final class RandomCommands {
           "GETEX K (PERSIST|EX|KEEPTTL)",
           "GETEX K (EXAT|PXAT) (T|0|1)",
           "STRLEN K",
-          "GETRANGE K N N",
+          "(GETRANGE|SUBSTR) K N N",
           "APPEND s V",
           "SETRANGE s (0|3|40|-1|x|536870912) V",
           "(GET|STRLEN|DEL|INCR|PFCOUNT) s",

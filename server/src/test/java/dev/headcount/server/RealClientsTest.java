@@ -97,6 +97,8 @@ class RealClientsTest extends ServerFixture {
     assertThat(tool("", "redis-cli", "--scan").lines()).hasSize(5000).doesNotHaveDuplicates();
     assertThat(tool("", "redis-cli", "--scan", "--pattern", "k12?").lines()).hasSize(10);
     assertThat(tool("", "redis-cli", "-3", "PFCOUNT", "k1", "k2")).isEqualTo("2\n");
+    assertThat(tool("", "redis-cli", "--bigkeys")).contains("Sampled 5000 keys");
+    assertThat(tool("", "redis-cli", "--memkeys")).contains("Sampled 5000 keys");
   }
 
   @Test

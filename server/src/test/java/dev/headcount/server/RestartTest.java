@@ -172,6 +172,27 @@ class RestartTest extends ServerFixture {
   }
 
   @Test
+  void aDeletedLogIsNoticedUntilRepaired() throws IOException {
+    start();
+    wire.pipeline("SET a 1", "SAVE", "SET b 1");
+    stop();
+    Files.delete(log(2));
+    assertThatThrownBy(this::start).hasMessageContainingAll("00000002.log", "is missing");
+    start(options -> options.repair(true));
+    assertThat(wire.ask("MGET a b")).isEqualTo("*[$1, $-1]");
+  }
+
+  @Test
+  void shortRecordsThatAreSlowToReplayBringCompactionForward() throws IOException {
+    start(options -> options.compactAfter("1mb"));
+    wire.pipeline("CMS.INITBYDIM a 100000 1", "CMS.INITBYDIM sum 100000 1");
+    for (int i = 0; i < 30; i++) {
+      assertThat(wire.ask("CMS.MERGE sum 2 a a")).isEqualTo("+OK");
+    }
+    await(() -> Files.exists(snapshot()));
+  }
+
+  @Test
   void aSnapshotCopiedFromARunningServerRestoresIt(@TempDir Path restored) throws Exception {
     start(options -> options.sync(Sync.EVERYSEC).compactAfter("1kb"));
     var writers = new Writers();

@@ -2,9 +2,11 @@ package dev.headcount.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,6 +104,44 @@ class SafetyTest extends ServerFixture {
     String word = "x".repeat(1000);
     wire.send(("ECHO " + word + "\r\n").repeat(30_000));
     assertThat(wire.read(30_000)).containsOnly("$" + word);
+  }
+
+  @Test
+  void aPipelineWhoseRepliesPassTheLimitDoesNotDeadlock() throws IOException {
+    start();
+    String word = "x".repeat(100_000);
+    wire.call("SET", "k", word);
+    String requests = "GET k\r\n".repeat(900) + Wire.encode("EXISTS", word).repeat(300);
+    assertTimeoutPreemptively(Duration.ofMinutes(1), () -> wire.send(requests));
+    for (int i = 0; i < 900; i++) {
+      assertThat(wire.read()).hasSize(1 + word.length());
+    }
+    assertThat(wire.read(300)).containsOnly(":0");
+  }
+
+  @Test
+  void killingAClientThatDoesNotReadFreesItsMemory() throws IOException {
+    start();
+    Wire lazy = connect();
+    long id = lazy.number("CLIENT ID");
+    lazy.send("SETRANGE k 30000000 x\r\nGET k\r\n");
+    await(() -> Long.parseLong(wire.info("mem_clients_normal")) > 1 << 20);
+    assertThat(wire.ask("CLIENT KILL TYPE normal ID " + id)).isEqualTo(":1");
+    await(() -> Long.parseLong(wire.info("mem_clients_normal")) < 1 << 20);
+  }
+
+  @Test
+  void aTransactionFarPastTheMemoryLimitIsUndoneWhole() throws IOException {
+    start(options -> options.maxMemory("100kb"));
+    fill(wire, "k", 0, 3000);
+    wire.pipeline("MULTI", "INCR first");
+    for (int i = 0; i < 100; i++) {
+      wire.ask("PFMERGE copy" + i + " k");
+    }
+    assertThat(wire.ask("EXEC")).startsWith("-OOM undone");
+    assertThat(wire.pipeline("SET after 1", "DBSIZE")).containsExactly("+OK", ":2");
+    start();
+    assertThat(wire.pipeline("EXISTS k after", "DBSIZE")).containsExactly(":2", ":2");
   }
 
   @Test

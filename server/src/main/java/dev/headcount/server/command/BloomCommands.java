@@ -132,6 +132,7 @@ final class BloomCommands {
     db.beginEdit(key);
     db.replace(key, new Bloom(filter));
     db.endEdit(key, CREATE, settings.toBytes());
+    db.countWork(filter.memoryBytes());
     return filter;
   }
 

@@ -57,6 +57,7 @@ final class BloomCopyCommands {
     union.filter().mergeAll(sources);
     db.replace(key, union);
     db.endEdit(key, MERGE, names);
+    db.countWork(union.memoryBytes() * sources.size());
   }
 
   private static void dump(Session session, Request args, Replies reply) {

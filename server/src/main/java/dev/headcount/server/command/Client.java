@@ -10,4 +10,7 @@ public interface Client {
 
   /** Looks at the session again, after something other than its own request has changed it. */
   void wake();
+
+  /** Hangs up at once, whatever replies are unsent. */
+  void close();
 }

@@ -6,6 +6,7 @@ import dev.headcount.server.command.Command.Kind;
 import dev.headcount.server.protocol.ErrorReply;
 import dev.headcount.server.protocol.Replies;
 import dev.headcount.server.protocol.Request;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
@@ -117,7 +118,7 @@ final class ConnectionCommands {
       case "info" -> reply.verbatim(describe(session));
       case "list" ->
           reply.verbatim(
-              session.engine.sessions.stream()
+              clients(session, args, false).stream()
                   .map(ConnectionCommands::describe)
                   .collect(Collectors.joining()));
       case "getname" ->
@@ -131,7 +132,7 @@ final class ConnectionCommands {
         setInfo(session, args);
         reply.ok();
       }
-      case "kill" -> reply.integer(kill(session, args));
+      case "kill" -> kill(session, args, reply);
       // No client or key is ever evicted.
       case "no-evict", "no-touch" -> reply.ok();
       default -> throw Refusals.unknownSubcommand(args);
@@ -147,25 +148,57 @@ final class ConnectionCommands {
     }
   }
 
-  private static int kill(Session session, Request args) {
-    Refusals.requireCount(args, 4, 4);
-    String wanted = args.word(3);
-    Predicate<Session> filter =
-        switch (args.word(2)) {
-          case "id" -> other -> Long.toString(other.id).equals(wanted);
-          case "addr" -> other -> other.client.address().equals(wanted);
-          case "type" -> other -> wanted.equals("normal");
-          default -> throw ErrorReply.syntax();
-        };
+  private static void kill(Session session, Request args, Replies reply) {
+    Refusals.requireCount(args, 3, Integer.MAX_VALUE);
+    boolean isOldForm = args.count() == 3;
     List<Session> victims =
-        session.engine.sessions.stream()
-            .filter(filter.and(other -> other.id != session.id))
-            .toList();
+        isOldForm
+            ? session.engine.sessions.stream().filter(filter("addr", args.word(2))).toList()
+            : clients(session, args, true);
+    if (!isOldForm) {
+      reply.integer(victims.size());
+    } else if (victims.isEmpty()) {
+      throw new ErrorReply("ERR No such client");
+    } else {
+      reply.ok();
+    }
     for (Session victim : victims) {
       victim.closeAfterReplies();
-      victim.client.wake();
+      if (victim.id != session.id) {
+        // It may never read its replies.
+        victim.client.close();
+      }
     }
-    return victims.size();
+  }
+
+  /** The clients that pass all the filters after the subcommand. */
+  private static List<Session> clients(Session session, Request args, boolean skipsSelfByDefault) {
+    if (args.count() % 2 != 0) {
+      throw ErrorReply.syntax();
+    }
+    var selected = new ArrayList<>(session.engine.sessions);
+    boolean skipsSelf = skipsSelfByDefault;
+    for (int i = 2; i < args.count(); i += 2) {
+      String wanted = args.word(i + 1);
+      if (args.word(i).equals("skipme") && wanted.matches("yes|no")) {
+        skipsSelf = wanted.equals("yes");
+      } else {
+        selected.removeIf(filter(args.word(i), wanted).negate());
+      }
+    }
+    if (skipsSelf) {
+      selected.remove(session);
+    }
+    return selected;
+  }
+
+  private static Predicate<Session> filter(String field, String wanted) {
+    return switch (field) {
+      case "id" -> other -> Long.toString(other.id).equals(wanted);
+      case "addr" -> other -> other.client.address().equals(wanted);
+      case "type" -> other -> wanted.equals("normal");
+      default -> throw ErrorReply.syntax();
+    };
   }
 
   /** Text that is safe in a line of CLIENT LIST. */

@@ -68,6 +68,7 @@ final class CountMinCommands {
     db.beginEdit(key);
     db.replace(key, value);
     db.endEdit(key, CREATE, logged);
+    db.countWork(value.memoryBytes());
   }
 
   private static void increase(Session session, Request args, Replies reply) {
@@ -154,6 +155,7 @@ final class CountMinCommands {
     db.beginEdit(key);
     db.replace(key, new Counts(sum));
     db.endEdit(key, MERGE, logged);
+    db.countWork(sum.memoryBytes() * sources.size());
   }
 
   private static void info(Session session, Request args, Replies reply) {

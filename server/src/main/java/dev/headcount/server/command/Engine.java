@@ -24,6 +24,10 @@ public final class Engine {
   /** The version of Redis whose commands these are. Clients choose what to send by it. */
   static final String REDIS_VERSION = "7.4.0";
 
+  private static final String UNDONE_FOR_MEMORY =
+      "OOM undone, because a command or transaction ran out of memory";
+  private static final String UNDONE_FOR_FAULT = "ERR undone, because a command failed halfway";
+
   final Keyspace keyspace;
   final Persistence persistence;
   final ClientMemory clientMemory;
@@ -56,11 +60,6 @@ public final class Engine {
     this.shutdown = shutdown;
     clientMemory = new ClientMemory(Heap.clientBytes());
     startedAt = keyspace.now();
-  }
-
-  /** The reply to a write that cannot be stored. */
-  public static String diskError(@Nullable String cause) {
-    return "MISCONF Errors writing to the log: " + cause;
   }
 
   public ClientMemory clientMemory() {
@@ -100,13 +99,25 @@ public final class Engine {
     }
     Replies replies = session.replies();
     int start = replies.size();
-    run(session, command, request);
+    runGuarded(session, command, request);
     if (persistence.hasUncommitted() && touchesKeys(command)) {
       replies.markTentative(start);
     }
   }
 
-  void run(Session session, Command command, Request request) {
+  /**
+   * Runs one of a transaction's commands. Once they pass the memory limit by a quarter, all are
+   * undone, and the commit's error replaces the transaction's reply.
+   */
+  void runQueued(Session session, Command command, Request request) {
+    if (command.kind() == Kind.GROW && keyspace.memoryBytes() > maxMemory + maxMemory / 4) {
+      persistence.abandon(UNDONE_FOR_MEMORY);
+    } else {
+      run(session, command, request);
+    }
+  }
+
+  private void run(Session session, Command command, Request request) {
     Replies replies = session.replies();
     int start = replies.size();
     commandsRun++;
@@ -115,21 +126,31 @@ public final class Engine {
     } catch (ErrorReply e) {
       replies.truncate(start);
       replies.error(e.text());
+    }
+  }
+
+  private void runGuarded(Session session, Command command, Request request) {
+    Replies replies = session.replies();
+    int start = replies.size();
+    try {
+      run(session, command, request);
     } catch (RuntimeException | OutOfMemoryError e) {
-      LoggerFactory.getLogger(Engine.class).error("{} failed", command.name(), e);
-      if (command.kind().writes()) {
-        persistence.abandon(command.name() + " failed with " + e);
+      // Before anything that allocates, or half a change could be committed.
+      if (command.kind().writes() || command.kind() == Kind.TRANSACTION) {
+        persistence.abandon(e instanceof OutOfMemoryError ? UNDONE_FOR_MEMORY : UNDONE_FOR_FAULT);
       }
       replies.truncate(start);
       replies.error("ERR " + command.name() + " failed with " + e);
+      LoggerFactory.getLogger(Engine.class).error("{} failed", command.name(), e);
     }
   }
 
   /** Refuses a kind of command that the disk or the memory limit rules out. */
   void requireResources(Kind kind) {
     if (kind.writes()) {
-      if (persistence.failure() != null) {
-        throw new ErrorReply(diskError(persistence.failure()));
+      String failure = persistence.failure();
+      if (failure != null) {
+        throw new ErrorReply(failure);
       }
       if (kind == Kind.GROW && keyspace.memoryBytes() > maxMemory) {
         throw ErrorReply.outOfMemory();

@@ -55,6 +55,7 @@ final class InfoCommands {
       case "Clients" ->
           lines
               .add("connected_clients", engine.sessions.size())
+              .add("blocked_clients", 0)
               .add("maxclients", Engine.MAX_CLIENTS);
       case "Memory" ->
           lines
@@ -122,6 +123,7 @@ final class InfoCommands {
     switch (args.count() == 1 ? "info" : args.word(1)) {
       case "count" -> reply.integer(table.all().size());
       case "list" -> {
+        Refusals.requireCount(args, 2, 2);
         reply.array(table.all().size());
         table.all().forEach(command -> reply.bulk(command.name()));
       }

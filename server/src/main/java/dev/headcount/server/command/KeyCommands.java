@@ -27,6 +27,8 @@ final class KeyCommands {
           Command.write("move", 3, KeyCommands::move),
           Command.grow("copy", -3, KeyCommands::copy).withKeys(Keys.TWO),
           Command.of(Kind.READ, "keys", 2, KeyCommands::keys),
+          Command.of(
+              Kind.READ, "randomkey", 1, (s, args, reply) -> reply.bulk(s.db().randomName())),
           Command.of(Kind.READ, "scan", -2, KeyCommands::scan),
           Command.of(Kind.READ, "dbsize", 1, (s, args, reply) -> reply.integer(s.db().size())),
           Command.of(

@@ -28,11 +28,11 @@ final class Refusals {
           "scripting",
           "eval(sha)?(_ro)?|fcall(_ro)?",
           "replication",
-          "replicaof|slaveof|p?sync|replconf|failover|wait(aof)?|sentinel",
-          "clustering",
-          "cluster|asking|readonly|readwrite|migrate");
+          "replicaof|slaveof|p?sync|replconf|failover|wait(aof)?|sentinel");
 
-  private static final String OTHERS = "acl|debug|latency|lcs|module|monitor|object|slowlog|swapdb";
+  private static final String CLUSTER = "cluster|asking|readonly|readwrite";
+  private static final String OTHERS =
+      "acl|debug|delex|digest|increx|latency|lcs|lolwut|migrate|module|monitor|msetex|object|slowlog|swapdb";
 
   private Refusals() {}
 
@@ -46,6 +46,10 @@ final class Refusals {
       if (name.matches(feature.getValue())) {
         return lacking(feature.getKey());
       }
+    }
+    if (name.matches(CLUSTER)) {
+      // Tools such as redis-cli --bigkeys go on only after these very words.
+      return new ErrorReply("ERR This instance has cluster support disabled");
     }
     if (name.matches(OTHERS)) {
       return lacking("'" + name + "'");

@@ -25,6 +25,7 @@ final class StringEditCommands {
       List.of(
           Command.read("strlen", 2, (s, args, reply) -> reply.integer(length(s, args.key(1)))),
           Command.read("getrange", 4, StringEditCommands::getRange),
+          Command.read("substr", 4, StringEditCommands::getRange),
           Command.grow("setrange", 4, StringEditCommands::setRange),
           Command.grow("append", 3, StringEditCommands::append),
           Command.grow("incr", 2, (s, args, reply) -> reply.integer(add(s, args.key(1), 1))),

@@ -165,7 +165,8 @@ final class Transaction {
       replies.nilArray();
     } else {
       replies.array(commands.size());
-      commands.forEach(queued -> session.engine.run(session, queued.command(), queued.request()));
+      commands.forEach(
+          queued -> session.engine.runQueued(session, queued.command(), queued.request()));
     }
   }
 

@@ -5,6 +5,7 @@ import dev.headcount.server.keyspace.StringValue.Text;
 import dev.headcount.sketch.RedisValue;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -133,6 +134,14 @@ public final class Database {
     finishEdit(key, operation.code(), arguments, length);
   }
 
+  /**
+   * Notes that a short record takes a pass over this much memory to replay. It brings the next
+   * snapshot forward, which keeps restarts short.
+   */
+  public void countWork(long bytes) {
+    keyspace.countWork(bytes);
+  }
+
   /** Replaces a value by one that differs only in a cache, which is not worth logging. */
   public void refresh(Key key, Value value) {
     int slot = table.find(key);
@@ -173,7 +182,9 @@ public final class Database {
   /** Copies an existing key, with its expiry time, over whatever has the other name. */
   public void copy(Key key, Database target, Key name) {
     int slot = table.find(key);
-    transfer(COPY, key, target, name, valueAt(table, slot).copy(), table.expiry(slot));
+    Value copy = valueAt(table, slot).copy();
+    countWork(copy.memoryBytes());
+    transfer(COPY, key, target, name, copy, table.expiry(slot));
   }
 
   /** Deletes every key. */
@@ -206,6 +217,18 @@ public final class Database {
               }
             });
     return next % KeyTable.END;
+  }
+
+  /** The name of some key, or null if there is none. */
+  public byte @Nullable [] randomName() {
+    int start = ThreadLocalRandom.current().nextInt(table.capacity());
+    for (int step = 0; step < table.capacity(); step++) {
+      int slot = (start + step) % table.capacity();
+      if (!table.isFree(slot) && !hasExpired(slot)) {
+        return table.name(slot);
+      }
+    }
+    return null;
   }
 
   /** Deletes expired keys in the next stretch of the table. */

@@ -66,6 +66,10 @@ final class KeyTable {
     return -1;
   }
 
+  boolean isFree(int slot) {
+    return hashes[slot] == 0;
+  }
+
   byte[] name(int slot) {
     return Objects.requireNonNull(names[slot]);
   }

@@ -18,6 +18,7 @@ public final class Keyspace {
 
   private boolean isWritable = true;
   private long memoryBytes;
+  private long replayWork;
 
   /** 0 until the running command asks for the time. */
   private long now;
@@ -52,6 +53,11 @@ public final class Keyspace {
     return memoryBytes;
   }
 
+  /** The sum of {@link Database#countWork} since the last snapshot began. */
+  public long replayWork() {
+    return replayWork;
+  }
+
   /** Lets time move on. It stands still between calls, so no key expires within a command. */
   public void tick() {
     now = 0;
@@ -75,12 +81,14 @@ public final class Keyspace {
 
   /** Starts a snapshot; the one before it must be closed. */
   public Snapshot snapshot() {
+    replayWork = 0;
     return new Snapshot(databases());
   }
 
   /** Empties the keyspace, to be filled by {@link #replay} until {@link #logTo} is called. */
   public void beginReplay() {
     journal = null;
+    replayWork = 0;
     databases().forEach(Database::clear);
   }
 
@@ -115,6 +123,10 @@ public final class Keyspace {
     if (journal != null) {
       journal.record(code, database, key, arguments, length);
     }
+  }
+
+  void countWork(long bytes) {
+    replayWork += bytes;
   }
 
   void count(long bytes) {

@@ -9,13 +9,19 @@ public interface Persistence {
   /** Whether there are changes that the next {@link #commit} may yet undo. */
   boolean hasUncommitted();
 
-  /** Stores all changes since the last commit and returns true, or undoes them all. */
-  boolean commit();
+  /**
+   * Stores all changes since the last commit and returns null, or undoes them all and returns the
+   * error for the commands that made or saw them.
+   */
+  @Nullable String commit();
 
-  /** Makes the next commit undo its changes, because one of them broke off halfway. */
-  void abandon(String reason);
+  /**
+   * Makes the next commit undo its changes with this error, because one of them broke off halfway.
+   * It works with a full heap.
+   */
+  void abandon(String error);
 
-  /** Why nothing can be written for now, or null. */
+  /** The error that every write gets for now, or null. */
   @Nullable String failure();
 
   /** Whether each commit waits for the disk; if not, the disk follows within a second. */

@@ -1,6 +1,5 @@
 package dev.headcount.server.network;
 
-import dev.headcount.server.command.Engine;
 import dev.headcount.server.keyspace.Persistence;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,9 +30,7 @@ public final class Batch {
   public void finish() {
     String error = null;
     try {
-      if (!isBroken && !persistence.commit()) {
-        error = Engine.diskError(persistence.failure());
-      }
+      error = isBroken ? null : persistence.commit();
     } catch (RuntimeException | OutOfMemoryError e) {
       isBroken = true;
       onFatal.accept(e);

@@ -23,14 +23,17 @@ import org.slf4j.LoggerFactory;
 
 /** One client's socket: runs its requests as they come, and sends replies when its batch allows. */
 final class Connection extends ChannelInboundHandlerAdapter implements Client {
-  /**
-   * Past this many unsent bytes, a client's requests wait. It is generous because many clients send
-   * a whole pipeline before they read, and would wait for us while we waited for them.
-   */
+  /** Past this many unsent bytes, a client's requests wait. */
   private static final int MAX_UNSENT_BYTES = 64 << 20;
 
   /** The same before AUTH, or when clients' memory runs short; also the size of one write. */
   private static final int CHUNK_BYTES = 64 << 10;
+
+  /**
+   * How much is still read from a client whose requests wait. Many clients send a whole pipeline
+   * before they read, and would wait for us while we waited for them.
+   */
+  private static final int MAX_WAITING_BYTES = 256 << 20;
 
   private final Channel channel;
   private final Engine engine;
@@ -42,7 +45,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Client {
 
   private boolean isInBatch;
 
-  /** Whether requests may be left in the input, so that no more is read for now. */
+  /** Whether requests may be left in the input. */
   private boolean isPaused;
 
   private boolean hasInputEnded;
@@ -114,11 +117,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements Client {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    close();
     // A dropped connection or a failed TLS handshake is the client's affair.
     if (!(cause instanceof IOException || cause instanceof DecoderException)) {
       LoggerFactory.getLogger(Connection.class).error("closing a connection", cause);
     }
-    close();
   }
 
   /** Sends the replies of a finished batch: as they are, or with this error if it was undone. */
@@ -191,10 +194,16 @@ final class Connection extends ChannelInboundHandlerAdapter implements Client {
   }
 
   private void setPaused(boolean paused) {
-    if (isPaused != paused) {
+    if (isPaused || paused) {
       isPaused = paused;
-      channel.config().setAutoRead(!paused);
+      channel.config().setAutoRead(!paused || mayReadAhead());
     }
+  }
+
+  private boolean mayReadAhead() {
+    return input.size() < MAX_WAITING_BYTES
+        && session.isAuthenticated()
+        && !engine.clientMemory().isTight();
   }
 
   private void send() {
@@ -207,7 +216,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Client {
     }
   }
 
-  private void close() {
+  @Override
+  public void close() {
     var unused = channel.close();
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -69,6 +70,17 @@ final class DataFolder implements Closeable {
       disk.syncFolder(folder.resolve(".."));
     }
     return folder.toRealPath();
+  }
+
+  /** Whether a server has made a log here, which tells a lost log from a restored snapshot. */
+  boolean hasHadLog() throws IOException {
+    return lock.size() > 0;
+  }
+
+  void noteLog() throws IOException {
+    if (!hasHadLog()) {
+      lock.write(ByteBuffer.wrap(new byte[] {'\n'}));
+    }
   }
 
   Disk disk() {

@@ -55,12 +55,6 @@ final class RecordWriter implements Journal {
     putBytes(arguments, 0, length);
   }
 
-  /** Makes the next commit fail. */
-  void fail(IOException cause) {
-    hasUncommitted = true;
-    failure = cause;
-  }
-
   /** Hands the records so far to the operating system. After a failure the writer is of no use. */
   void commit(byte mark) throws IOException {
     writeFrame(mark);

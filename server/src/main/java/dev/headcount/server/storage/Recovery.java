@@ -20,13 +20,16 @@ final class Recovery {
   }
 
   /** Loads all whole commits, and returns the generation of a log that is ready to be added to. */
-  long start() throws IOException {
+  long start(boolean isRepaired) throws IOException {
     long first = loadSnapshot();
     List<Long> logs = logsFrom(first);
     long last = first + Math.max(0, logs.size() - 1);
-    if (logs.isEmpty()) {
+    if (logs.isEmpty() && (isRepaired || !folder.hasHadLog())) {
+      if (folder.hasHadLog()) {
+        warnings.accept("no log is left, so " + folder.log(first) + " starts empty");
+      }
       folder.createLog(first);
-    } else if (logs.get(logs.size() - 1) != last) {
+    } else if (logs.isEmpty() || logs.get(logs.size() - 1) != last) {
       long missing = first;
       while (logs.contains(missing)) {
         missing++;
@@ -36,6 +39,7 @@ final class Recovery {
     replayLogs(first, last, dropTornEnd(folder.log(last)));
     folder.deleteLogsBefore(first);
     folder.discard(FileFormat.SNAPSHOT);
+    folder.noteLog();
     return last;
   }
 

@@ -30,6 +30,9 @@ public final class Storage implements Persistence, Closeable {
 
   private static final int SECONDS_BETWEEN_FAILED_SNAPSHOTS = 10;
 
+  /** About how many times faster memory is merged or copied than the log is replayed. */
+  private static final int WORK_PER_LOG_BYTE = 32;
+
   /**
    * How a folder is kept.
    *
@@ -52,6 +55,9 @@ public final class Storage implements Persistence, Closeable {
   private boolean isSyncing;
   private @Nullable String failure;
 
+  /** The error that the next commit is to fail with. */
+  private @Nullable String abandoned;
+
   /** After a failed sync the log may have a hole, which only a new snapshot mends. */
   private boolean needsSnapshot;
 
@@ -72,7 +78,7 @@ public final class Storage implements Persistence, Closeable {
     if (settings.repair()) {
       recovery.repair();
     }
-    long generation = recovery.start();
+    long generation = recovery.start(settings.repair());
     snapshotBytes = Files.exists(folder.snapshot()) ? Files.size(folder.snapshot()) : 0;
     lastSave = keyspace.now() / 1000;
     log = new Log(folder, generation);
@@ -97,7 +103,7 @@ public final class Storage implements Persistence, Closeable {
 
   @Override
   public boolean hasUncommitted() {
-    return log.writer().hasUncommitted();
+    return abandoned != null || log.writer().hasUncommitted();
   }
 
   /**
@@ -106,31 +112,38 @@ public final class Storage implements Persistence, Closeable {
    * @throws UncheckedIOException if they can be neither stored nor undone; the server must stop
    */
   @Override
-  public boolean commit() {
+  public @Nullable String commit() {
+    if (abandoned != null) {
+      String error = abandoned;
+      abandoned = null;
+      rollBack();
+      return error;
+    }
     if (!hasUncommitted()) {
-      return true;
+      return null;
     }
     try {
       log.commit(syncsAlways);
     } catch (IOException e) {
       refuseWrites(e);
       rollBack();
-      return false;
+      return failure();
     }
-    if (log.committed() > Math.max(settings.compactionBytes(), snapshotBytes)) {
+    long replayCost = log.committed() + keyspace.replayWork() / WORK_PER_LOG_BYTE;
+    if (replayCost > Math.max(settings.compactionBytes(), snapshotBytes)) {
       compact();
     }
-    return true;
+    return null;
   }
 
   @Override
-  public void abandon(String reason) {
-    log.writer().fail(new IOException(reason));
+  public void abandon(String error) {
+    abandoned = error;
   }
 
   @Override
   public @Nullable String failure() {
-    return failure;
+    return failure == null ? null : "MISCONF Errors writing to the log: " + failure;
   }
 
   @Override
@@ -221,10 +234,15 @@ public final class Storage implements Persistence, Closeable {
   }
 
   private void rollBack() {
+    // First, since the heap may be full.
+    keyspace.beginReplay();
     try {
       log.dropUncommitted();
     } catch (IOException e) {
       settings.warnings().accept("cannot yet take a failed write off the log: " + reason(e));
+      if (failure == null) {
+        refuseWrites(e);
+      }
     }
     try {
       recovery.rollBackTo(log.generation(), log.committed());
