@@ -70,16 +70,16 @@ class DocsTest {
     String code = statements(page);
     String printed;
     try (var server = code.contains(SERVER_URL) ? Service.start(shell, "serve --dir data") : null) {
-      String body = SHOWN_VALUE.matcher(code).replaceAll("System.out.println($1);");
+      String body = SHOWN_VALUE.matcher(code).replaceAll("System.out.println(\"> \" + ($1));");
       if (server != null) {
         body = body.replace(SERVER_URL, SERVER_URL + ":" + server.port());
       }
       Files.writeString(shell.folder().resolve("Example.java"), PROGRAM.replace("BODY", body));
       printed = shell.output("LC_ALL=C.UTF-8 java -cp '" + Shell.HOME + "/lib/*' Example.java");
     }
-    assertThat(printed.lines())
+    assertThat(printed.lines().filter(line -> line.startsWith("> ")))
         .containsExactlyElementsOf(
-            SHOWN_VALUE.matcher(code).results().map(match -> match.group(2)).toList());
+            SHOWN_VALUE.matcher(code).results().map(match -> "> " + match.group(2)).toList());
   }
 
   @ParameterizedTest
