@@ -22,6 +22,8 @@ public record SketchFile(DistinctSketch sketch, Format format, int size) {
   /** Above the largest sketch there is, an exact one at the highest limit. */
   private static final int MAX_BYTES = Long.BYTES * DistinctSketch.MAX_EXACT_LIMIT + 64;
 
+  private static final int MAGIC_BYTES = 4;
+
   /** The byte formats of a sketch. */
   public enum Format {
     HEADCOUNT,
@@ -41,9 +43,9 @@ public record SketchFile(DistinctSketch sketch, Format format, int size) {
   /** Reads a stream in either format. Errors carry its name. */
   public static SketchFile read(InputStream stream, String name) throws IOException {
     // A large file of something else is refused by its first bytes.
-    var in = new PushbackInputStream(stream, 4);
-    byte[] bytes = in.readNBytes(4);
-    if (RedisFormat.matches(bytes) || DistinctSketch.matches(bytes)) {
+    var in = new PushbackInputStream(stream, MAGIC_BYTES);
+    byte[] bytes = in.readNBytes(MAGIC_BYTES);
+    if (isSketch(bytes)) {
       in.unread(bytes);
       bytes = in.readNBytes(MAX_BYTES);
     }
@@ -56,10 +58,27 @@ public record SketchFile(DistinctSketch sketch, Format format, int size) {
     }
   }
 
+  /** Fails if saving a sketch here would fail, or destroy a file that holds something else. */
+  public static void checkWritable(Path file) throws IOException {
+    AtomicFile.checkReplaceable(file);
+    if (Files.isRegularFile(file)) {
+      try (InputStream in = Files.newInputStream(file)) {
+        byte[] magic = in.readNBytes(MAGIC_BYTES);
+        if (magic.length > 0 && !isSketch(magic)) {
+          throw new FileSystemException(file.toString(), null, "not a sketch, so not overwritten");
+        }
+      }
+    }
+  }
+
   /** Saves a sketch, replacing the file atomically. */
   public static void write(DistinctSketch sketch, Format format, Path file) throws IOException {
     byte[] bytes = format == Format.REDIS ? RedisFormat.write(sketch) : sketch.toBytes();
     AtomicFile.replace(file, out -> out.write(bytes));
+  }
+
+  private static boolean isSketch(byte[] start) {
+    return RedisFormat.matches(start) || DistinctSketch.matches(start);
   }
 
   /**

@@ -7,6 +7,8 @@ import dev.headcount.input.Totals;
 import dev.headcount.sketch.TopK;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -34,6 +36,13 @@ public record TopValues(List<Value> values, long unlistedBound, List<String> not
     for (TopK.Entry entry : top.list()) {
       byte[] bytes = hasParts ? RowKey.readable(entry.bytes()) : entry.bytes();
       values.add(new Value(bytes, entry.count(), entry.error()));
+    }
+    if (hasParts) {
+      // Keys are ranked with their parts' lengths, which nobody sees.
+      values.sort(
+          Comparator.comparingLong(Value::count)
+              .reversed()
+              .thenComparing(Value::bytes, Arrays::compareUnsigned));
     }
     return new TopValues(values, top.unlistedBound(), totals.notes());
   }

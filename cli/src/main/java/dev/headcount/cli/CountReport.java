@@ -38,7 +38,7 @@ record CountReport(DistinctCount count, double confidence) {
   }
 
   private String rows() {
-    return counted(count.rows(), "row")
+    return Text.counted(count.rows(), "row")
         + (count.empty() > 0 ? ", " + Text.grouped(count.empty()) + " empty" : "")
         + (count.skipped() > 0 ? ", " + Text.grouped(count.skipped()) + " skipped" : "");
   }
@@ -48,7 +48,7 @@ record CountReport(DistinctCount count, double confidence) {
     if (duplicates.isExact()) {
       return duplicates.value() == 0
           ? "no duplicates"
-          : counted(duplicates.value(), "duplicate") + " (" + rate(duplicates.value()) + ")";
+          : Text.counted(duplicates.value(), "duplicate") + " (" + rate(duplicates.value()) + ")";
     }
     if (duplicates.lower() == 0) {
       return "any duplicates are lost in the error: at most "
@@ -58,7 +58,7 @@ record CountReport(DistinctCount count, double confidence) {
           + ")";
     }
     return "about "
-        + counted(duplicates.value(), "duplicate")
+        + Text.counted(duplicates.value(), "duplicate")
         + " ("
         + rate(duplicates.lower())
         + " to "
@@ -73,9 +73,5 @@ record CountReport(DistinctCount count, double confidence) {
       return "under 0.1%";
     }
     return tenths == 1000 ? "over 99.9%" : tenths / 10 + "." + tenths % 10 + "%";
-  }
-
-  private static String counted(long number, String noun) {
-    return Text.grouped(number) + " " + noun + (number == 1 ? "" : "s");
   }
 }

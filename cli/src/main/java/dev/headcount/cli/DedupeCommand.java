@@ -97,8 +97,8 @@ final class DedupeCommand implements Action {
 
   private void report(Dedupe.Result result, Terminal terminal) throws IOException {
     terminal.note(
-        Text.grouped(result.rows())
-            + " rows: "
+        Text.counted(result.rows(), "row")
+            + ": "
             + Text.grouped(result.unique())
             + " unique, "
             + Text.grouped(result.duplicates())

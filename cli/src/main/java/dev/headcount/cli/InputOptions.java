@@ -46,6 +46,9 @@ final class InputOptions {
       description = "doubled (\"\"), backslash (\\\") or none (default: as found).")
   private @Nullable Quoting quoting;
 
+  @Option(names = "--header", description = "The first row is the header, whatever it looks like.")
+  private boolean hasHeader;
+
   @Option(names = "--no-header", description = "The first row is data; columns are 1, 2, 3...")
   private boolean hasNoHeader;
 
@@ -71,13 +74,16 @@ final class InputOptions {
     if (logFormat != null && format != null && format != Format.LOG) {
       throw new UsageException("--log-format goes with --format log");
     }
+    if (hasHeader && hasNoHeader) {
+      throw new UsageException("give --header or --no-header, not both");
+    }
     try {
       return new InputSettings(
           format,
           logFormat == null ? null : LogFormat.parse(logFormat),
           delimiter == null ? null : character(delimiter),
           quoting,
-          !hasNoHeader,
+          (hasHeader || hasNoHeader) ? hasHeader : null,
           nullTokens,
           encoding == null ? null : charset(encoding),
           skipsBad,

@@ -36,7 +36,7 @@ final class ProfileCommand implements Action {
         .number("empty", Profile.ColumnCount::empty)
         .print(profile.columns(), output.format(), terminal);
     if (output.format() == OutputOptions.Format.TABLE) {
-      terminal.note(Text.grouped(profile.rows()) + (profile.rows() == 1 ? " row" : " rows"));
+      terminal.note(Text.counted(profile.rows(), "row"));
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.headcount.cli;
 
-import dev.headcount.analysis.AtomicFile;
 import dev.headcount.analysis.SketchFile;
 import dev.headcount.sketch.DistinctSketch;
 import dev.headcount.sketch.RedisFormat;
@@ -36,7 +35,7 @@ final class SaveOptions {
       throw new UsageException(
           "a Redis value needs precision 14 or more, and this sketch has " + precision);
     }
-    AtomicFile.checkReplaceable(file);
+    SketchFile.checkWritable(file);
   }
 
   /**

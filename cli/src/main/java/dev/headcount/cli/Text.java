@@ -44,6 +44,11 @@ final class Text {
     return out.toString();
   }
 
+  /** Such as {@code 1 row} or {@code 1,200 rows}. */
+  static String counted(long count, String noun) {
+    return grouped(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
   /** A share such as 0.997 as {@code 99.7%}, with all its digits. */
   static String percent(double share) {
     return BigDecimal.valueOf(share).movePointRight(2).stripTrailingZeros().toPlainString() + "%";

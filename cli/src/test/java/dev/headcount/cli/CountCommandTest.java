@@ -108,12 +108,26 @@ class CountCommandTest {
 
   @Test
   void badInputLeavesASavedSketchWhole() throws IOException {
-    Path saved = Files.writeString(folder.resolve("s.hll"), "before");
+    byte[] before = HyperLogLog.create().toBytes();
+    Path saved = Files.write(folder.resolve("s.hll"), before);
     assertThat(Run.of("count", folder.resolve("nope"), "--save", saved).failure(1))
         .endsWith("nope: no such file");
     assertThat(Run.withInput("a,b\n1\n", "count", "--column", "a", "--save", saved).failure(1))
         .contains("stdin, line 2");
-    assertThat(saved).hasContent("before");
+    assertThat(saved).hasBinaryContent(before);
+  }
+
+  @Test
+  void savingNeverOverwritesData() throws IOException {
+    Path data = Files.writeString(folder.resolve("a.csv"), VISITS);
+    assertThat(Run.of("count", "--save", data, data).failure(1)).contains("not a sketch");
+    assertThat(data).hasContent(VISITS);
+  }
+
+  @Test
+  void aHeaderOptionMakesCsvOfStdin() {
+    assertThat(Run.withInput("7,8\n1,2\n3,2\n", "count", "--header", "--field", 2).result())
+        .isEqualTo("1");
   }
 
   @Test
@@ -166,6 +180,7 @@ class CountCommandTest {
         "--encoding nope",
         "--by a --save out",
         "--delimiter ab",
+        "--header --no-header",
         "--log-format plain",
         "--format xml"
       })

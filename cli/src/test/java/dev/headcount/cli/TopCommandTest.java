@@ -30,10 +30,10 @@ class TopCommandTest {
 
   @Test
   void severalColumnsAreOneValue() {
-    String csv = "a,b\nx,1\n,\nx,2\nx,1\n,x\n";
+    String csv = "a,b\nx,1\n,\nx,2\nx,1\n,x\nab,3\n";
 
     assertThat(Run.withInput(csv, "top", "--column=a", "--column=b", "--output=csv").out())
-        .isEqualTo("value,count,error\n\"x, 1\",2,0\n\", x\",1,0\n\"x, 2\",1,0\n");
+        .isEqualTo("value,count,error\n\"x, 1\",2,0\n\", x\",1,0\n\"ab, 3\",1,0\n\"x, 2\",1,0\n");
   }
 
   @ParameterizedTest

@@ -104,7 +104,7 @@ final class Crew<S extends Sink> {
   private SourceReader readerOf(Job job) throws IOException {
     SourceReader reader = job.reader;
     if (reader == null) {
-      reader = SourceReader.open(input, job.index);
+      reader = SourceReader.open(input, job.index, inOrder);
       synchronized (this) {
         job.reader = reader;
         if (job.index >= failedIndex) {

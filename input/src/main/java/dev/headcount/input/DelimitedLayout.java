@@ -1,7 +1,5 @@
 package dev.headcount.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +22,9 @@ final class DelimitedLayout implements Layout {
   final int[] fields;
   final boolean isGrowing;
 
+  /** Whether quotes are only taken to quote. Many programs write a TSV with no quoting at all. */
+  final boolean mayHaveNoQuoting;
+
   /** The usual number of fields: one for each name, and any empty ones that pad all rows. */
   final int width;
 
@@ -34,12 +35,16 @@ final class DelimitedLayout implements Layout {
   DelimitedLayout(
       Source source, Head head, Format format, InputSettings settings, Selection selection)
       throws InputException {
-    List<String> wanted = settings.hasHeader() ? selection.names() : List.of();
+    boolean hasHeader = !Boolean.FALSE.equals(settings.hasHeader());
+    List<String> wanted = hasHeader ? selection.names() : List.of();
     Sample sample = Sample.of(head, format, settings, wanted);
     Dialect found = sample.dialect();
     isGrowing = source.isGrowing();
-    if (settings.hasHeader() && !sample.rows().isEmpty()) {
+    if (hasHeader && !sample.rows().isEmpty()) {
       Sample.Row row = sample.header(wanted);
+      if (wanted.isEmpty() && settings.hasHeader() == null) {
+        HeaderCheck.check(source, sample, row, settings);
+      }
       header = Arrays.copyOfRange(head.block().bytes, row.start(), row.end());
       dataStart = Math.min(row.end(), head.read().length);
       hasTitle = row.start() > sample.rows().get(0).start();
@@ -54,7 +59,7 @@ final class DelimitedLayout implements Layout {
       width = sample.width();
       addNames(Collections.nCopies(width, ""));
     }
-    refuseOtherFormats(source, settings);
+    mayHaveNoQuoting = settings.quoting() == null && found.delimiter() == '\t';
     columns = selection.isAll() ? everyField() : selection.columns();
     fields = new int[columns.size()];
     for (int column = 0; column < fields.length; column++) {
@@ -105,7 +110,9 @@ final class DelimitedLayout implements Layout {
 
   @Override
   public Optional<String> note() {
-    return hasTitle ? Optional.of("skipped a title above the header") : Optional.empty();
+    return hasTitle
+        ? Optional.of("skipped a title above the header; --header takes the first row as it is")
+        : Optional.empty();
   }
 
   /** A spreadsheet's last row may sum the others, but so may data be named. */
@@ -132,19 +139,6 @@ final class DelimitedLayout implements Layout {
       }
     }
     return cells.size() > 1;
-  }
-
-  private void refuseOtherFormats(Source source, InputSettings settings) throws InputException {
-    String text = new String(header, UTF_8);
-    if (text.indexOf(0) >= 0) {
-      throw new InputException(source.name() + ": not text in UTF-8; see --encoding");
-    }
-    if (settings.formatOf(source) == null && text.startsWith("{")) {
-      throw new InputException(source.name() + ": looks like JSON Lines; give --format jsonl");
-    }
-    if (settings.formatOf(source) == null && text.contains(" [") && text.contains("] \"")) {
-      throw new InputException(source.name() + ": looks like an access log; give --format log");
-    }
   }
 
   /** A column without a name goes by its number. */

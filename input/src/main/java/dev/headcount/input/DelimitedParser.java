@@ -32,7 +32,9 @@ final class DelimitedParser implements Layout.Parser {
     scanner.start(block);
     while ((at = addSimpleRecords(batch, at)) < block.end) {
       int lineEnd = scanner.scan(block.bytes, at);
-      if (lineEnd >= 0 && lineEnd - at <= InputSettings.MAX_RECORD_BYTES) {
+      if (lineEnd >= 0
+          && lineEnd - at <= InputSettings.MAX_RECORD_BYTES
+          && !joinsRows(block, at, lineEnd)) {
         addRecord(batch, at, Bytes.withoutReturns(block.bytes, at, lineEnd));
         batch.lines += 1 + scanner.innerLines();
       } else if (lineEnd == FieldScanner.OPEN_QUOTE && mayGoOn(block, at)) {
@@ -59,6 +61,14 @@ final class DelimitedParser implements Layout.Parser {
       at = run.addTo(batch, layout.fields);
     } while (run.isFull());
     return at;
+  }
+
+  /** Whether each line of a record that has several could be a row by itself. */
+  private boolean joinsRows(Block block, int start, int end) {
+    return scanner.innerLines() > 0
+        && layout.mayHaveNoQuoting
+        && width > 1
+        && Bytes.count(block.bytes, start, end, '\t') == (scanner.innerLines() + 1) * (width - 1);
   }
 
   private boolean mayGoOn(Block block, int start) {
@@ -102,6 +112,9 @@ final class DelimitedParser implements Layout.Parser {
   private String describe(int outcome, Block block, int start) {
     if (outcome == FieldScanner.TEXT_AFTER_QUOTE) {
       return "text after a closing quote (see --quoting, if the file writes \\\" or quotes nothing)";
+    }
+    if (outcome >= 0 && outcome - start <= InputSettings.MAX_RECORD_BYTES) {
+      return "a quote joins lines that look like rows (give --quoting none, or doubled)";
     }
     return block.end - start > InputSettings.MAX_RECORD_BYTES
         ? "a quote is not closed within " + InputSettings.RECORD_LIMIT

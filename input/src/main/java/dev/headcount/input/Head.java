@@ -1,9 +1,8 @@
 package dev.headcount.input;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
 
 /**
@@ -17,15 +16,27 @@ record Head(Block block, byte[] read, byte newline) {
   /** What the layout of delimited text is judged by. */
   private static final int SAMPLE_BYTES = 256 << 10;
 
-  private static final int TAR_MAGIC_AT = 257;
+  private static final long PATIENCE_NANOS = SECONDS.toNanos(1);
 
-  /** Reads a sample of delimited text, and of anything else one line, so as not to stall a pipe. */
-  static Head read(InputStream in, boolean isDelimited, boolean isGrowing) throws IOException {
+  /**
+   * Reads a sample of delimited text, and of anything else one line, so as not to stall a pipe.
+   *
+   * @param isAwaited whether someone waits for each row; then a slow pipe's sample is what it gave
+   *     in its first second
+   */
+  static Head read(PausingStream in, boolean isDelimited, boolean isGrowing, boolean isAwaited)
+      throws IOException {
     var block = new Block();
     int filled = 0;
     int count = 0;
     boolean hasLine = false;
+    long deadline = System.nanoTime() + PATIENCE_NANOS;
     while (count >= 0 && !(hasLine && (!isDelimited || filled >= SAMPLE_BYTES))) {
+      if (isAwaited
+          && hasTwoLines(block.bytes, filled)
+          && !in.await(deadline - System.nanoTime())) {
+        break;
+      }
       int wanted = Math.min(Math.max(filled, 4096), SAMPLE_BYTES - filled % SAMPLE_BYTES);
       block.reserve(filled + wanted);
       count = in.read(block.bytes, filled, wanted);
@@ -44,19 +55,8 @@ record Head(Block block, byte[] read, byte newline) {
     return new Head(block, read, newline);
   }
 
-  /** Refuses what would be read without an error, and give nonsense. */
-  void checkIsText(Source source) throws InputException {
-    String start = new String(read, 0, Math.min(read.length, TAR_MAGIC_AT + 5), ISO_8859_1);
-    if (start.startsWith("ustar", TAR_MAGIC_AT) && start.indexOf(0) >= 0) {
-      throw new InputException(source.name() + ": a tar archive; unpack it, and name the folder");
-    }
-    int zero = start.indexOf(0);
-    if (zero >= 0 && zero <= 1 && start.indexOf(0, zero + 1) == zero + 2) {
-      throw new InputException(
-          source.name()
-              + ": looks like UTF-16; give --encoding UTF-16"
-              + (zero == 0 ? "BE" : "LE"));
-    }
+  private static boolean hasTwoLines(byte[] text, int length) {
+    return Bytes.indexOf(text, Bytes.indexOf(text, 0, length, '\n') + 1, length, '\n') >= 0;
   }
 
   /** Whether it was saved as on the classic Mac OS, where a cell may still hold a line feed. */

@@ -23,10 +23,11 @@ public final class InputException extends IOException {
             + name
             + "'; there are: "
             + String.join(", ", known.subList(0, shown).stream().map(InputException::cut).toList())
-            + (shown < known.size() ? " and " + (known.size() - shown) + " more" : ""));
+            + (shown < known.size() ? " and " + (known.size() - shown) + " more" : "")
+            + (String.join("", known).contains("\ufffd") ? "; not UTF-8, so give --encoding" : ""));
   }
 
-  private static String cut(String name) {
+  static String cut(String name) {
     return name.length() <= 80 ? name : name.substring(0, 80) + "...";
   }
 }

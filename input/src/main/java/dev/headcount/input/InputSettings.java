@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param logFormat an nginx or Apache format string; null for common, combined and main
  * @param delimiter an ASCII character; null to go by each file's first rows
  * @param quoting null to go by each file's first rows
- * @param hasHeader false if delimited text starts with data; its columns are then 1, 2 and so on
+ * @param hasHeader whether delimited text starts with its header, or else with data in columns 1, 2
+ *     and so on; null to look for the header below any title
  * @param nullTokens values that stand for no value
  * @param encoding null for bytes as they are, which is right for UTF-8
  * @param skipsBad whether a malformed CSV or JSON record is counted as skipped, or ends the read
@@ -21,7 +22,7 @@ public record InputSettings(
     @Nullable LogFormat logFormat,
     @Nullable Character delimiter,
     @Nullable Quoting quoting,
-    boolean hasHeader,
+    @Nullable Boolean hasHeader,
     List<String> nullTokens,
     @Nullable Charset encoding,
     boolean skipsBad,
@@ -47,7 +48,7 @@ public record InputSettings(
   /** Formats by name, headers, strict records and a thread for each core. */
   public static InputSettings defaults() {
     int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
-    return new InputSettings(null, null, null, null, true, List.of(), null, false, cores);
+    return new InputSettings(null, null, null, null, null, List.of(), null, false, cores);
   }
 
   public InputSettings withFormat(Format other) {
@@ -69,7 +70,7 @@ public record InputSettings(
       return Format.LOG;
     }
     Format named = Format.ofName(source.fileName());
-    boolean describesTable = delimiter != null || quoting != null;
+    boolean describesTable = delimiter != null || quoting != null || Boolean.TRUE.equals(hasHeader);
     return describesTable && (named == null || !named.isDelimited()) ? Format.CSV : named;
   }
 }

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The first rows of delimited text as one dialect reads them, and how well that dialect fits. */
 final class Sample {
@@ -33,6 +32,7 @@ final class Sample {
 
   private int misfits;
   private int mostFilled;
+  private boolean startsWithHeader;
 
   private Sample(Block head, Dialect dialect, int rowLimit) {
     this.dialect = dialect;
@@ -71,12 +71,11 @@ final class Sample {
   static Sample of(Head head, Format format, InputSettings settings, List<String> wanted) {
     Character given = settings.delimiter();
     String delimiters = given != null ? given.toString() : format == Format.TSV ? "\t" : DELIMITERS;
-    Sample best = withDelimiter(head, delimiters.charAt(0), settings.quoting());
-    for (int i = 1; i < delimiters.length(); i++) {
-      Sample other = withDelimiter(head, delimiters.charAt(i), settings.quoting());
-      if (other.beats(best, wanted)) {
-        best = other;
-      }
+    Sample best = bestOf(delimiters, head, settings, wanted);
+    if (format == Format.TSV && settings.format() == null && given == null && best.width == 1) {
+      // The name may be wrong.
+      Sample other = bestOf(DELIMITERS, head, settings, wanted);
+      return other.misfits == 0 ? other : best;
     }
     return best;
   }
@@ -98,6 +97,9 @@ final class Sample {
    * one that has them and cannot well be data. There must be a row.
    */
   Row header(List<String> wanted) {
+    if (startsWithHeader) {
+      return rows.get(0);
+    }
     int first = 0;
     while (first < rows.size() - 1 && isTitle(rows.get(first))) {
       first++;
@@ -108,6 +110,16 @@ final class Sample {
       }
     }
     return rows.get(first);
+  }
+
+  /** The cells of the next row, if there is one. */
+  List<String> cellsBelow(Row row) {
+    for (Row other : rows) {
+      if (other.start() > row.start()) {
+        return other.cells();
+      }
+    }
+    return List.of();
   }
 
   /** The cells of a row up to the last column in which any row has text. */
@@ -121,9 +133,24 @@ final class Sample {
     return row.cells().subList(0, Math.min(used, row.cells().size()));
   }
 
-  private static Sample withDelimiter(Head head, char delimiter, @Nullable Quoting given) {
+  private static Sample bestOf(
+      String delimiters, Head head, InputSettings settings, List<String> wanted) {
+    Sample best = withDelimiter(head, delimiters.charAt(0), settings);
+    for (int i = 1; i < delimiters.length(); i++) {
+      Sample other = withDelimiter(head, delimiters.charAt(i), settings);
+      if (other.beats(best, wanted)) {
+        best = other;
+      }
+    }
+    return best;
+  }
+
+  private static Sample withDelimiter(Head head, char delimiter, InputSettings settings) {
+    Quoting given = settings.quoting();
     Quoting quoting = given != null ? given : likeliestQuoting(head, delimiter);
-    return new Sample(head.block(), dialect(head, delimiter, quoting), ROWS);
+    var sample = new Sample(head.block(), dialect(head, delimiter, quoting), ROWS);
+    sample.startsWithHeader = Boolean.TRUE.equals(settings.hasHeader());
+    return sample;
   }
 
   /** RFC 4180, unless another quoting makes sense of records that it does not. */

@@ -31,6 +31,15 @@ public record Selection(List<Column> columns) {
     return isAll() || !names().isEmpty();
   }
 
+  boolean hasFields() {
+    for (Column column : columns) {
+      if (column instanceof Column.Field) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   List<String> names() {
     List<String> names = new ArrayList<>();
     for (Column column : columns) {

@@ -54,33 +54,34 @@ final class SourceReader {
   }
 
   /** Opens a source and reads its head. */
-  static SourceReader open(Input input, int index) throws IOException {
+  static SourceReader open(Input input, int index, boolean inOrder) throws IOException {
     Source source = input.sources().get(index);
     var text = new TextStream(source, input.settings().encoding(), input.progress());
     try {
-      Head head = Head.read(text, input.formatOf(source).isDelimited(), source.isGrowing());
-      if (input.settings().encoding() == null) {
-        head.checkIsText(source);
-      }
+      var stream = new PausingStream(text);
+      boolean isDelimited = input.formatOf(source).isDelimited();
+      Head head = Head.read(stream, isDelimited, source.isGrowing(), inOrder);
+      FirstLine.check(source, head, input);
       Layout layout = input.layoutOf(source, head);
       long from = Math.max(layout.dataStart(), source.resumeOffset());
       int linesAbove =
           from > layout.dataStart() ? 0 : Bytes.count(head.read(), 0, (int) from, head.newline());
-      return new SourceReader(
-          input, index, layout, blocks(input, source, text, head, from), linesAbove);
+      Blocks blocks = blocks(input, source, stream, text.isPlain(), head, from);
+      return new SourceReader(input, index, layout, blocks, linesAbove);
     } catch (IOException | RuntimeException e) {
       text.close();
       throw e;
     }
   }
 
-  private static Blocks blocks(Input input, Source source, TextStream text, Head head, long from)
+  private static Blocks blocks(
+      Input input, Source source, InputStream text, boolean isPlain, Head head, long from)
       throws IOException {
     byte[] read = head.read();
     // Every JSON row has room for every key, and there may be thousands of those.
     boolean isWide = input.formatOf(source) == Format.JSONL && input.selection().isAll();
     int size = isWide ? 1 + input.blockBytes() / 16 : input.blockBytes();
-    if (text.isPlain() && source.size() > Math.max(size, read.length)) {
+    if (isPlain && source.size() > Math.max(size, read.length)) {
       text.close();
       input.progress().accept(from - read.length);
       Path file = source.file().orElseThrow();

@@ -7,8 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -27,7 +29,8 @@ public final class Sources {
    * The sources in the order given, each folder's files sorted by name, at any depth.
    *
    * @param names none, or {@code -}, for stdin
-   * @param notes told of each file in a folder that is plainly not data, and is left out
+   * @param notes told of each file in a folder that is plainly not data, and of each that comes
+   *     twice; both are left out
    */
   public static List<Source> find(List<String> names, InputStream stdin, Consumer<String> notes)
       throws IOException {
@@ -50,7 +53,29 @@ public final class Sources {
         sources.add(Source.of(path));
       }
     }
-    return sources;
+    return withoutRepeats(sources, notes);
+  }
+
+  /**
+   * Overlapping patterns, or a link such as {@code current.log}, would count a file's rows twice.
+   */
+  private static List<Source> withoutRepeats(List<Source> sources, Consumer<String> notes)
+      throws IOException {
+    Map<Path, Source> firsts = new HashMap<>();
+    List<Source> kept = new ArrayList<>();
+    for (Source source : sources) {
+      Path file = source.file().orElse(null);
+      Source first =
+          file != null && Files.isRegularFile(file)
+              ? firsts.putIfAbsent(file.toRealPath(), source)
+              : null;
+      if (first == null) {
+        kept.add(source);
+      } else {
+        notes.accept("skipped " + source.name() + ": already read as " + first.name());
+      }
+    }
+    return kept;
   }
 
   private static void addFolder(Path folder, List<Source> sources, Consumer<String> notes)

@@ -49,7 +49,9 @@ class DelimitedTest {
   @Test
   void aTitleIsNamedInANote() throws IOException {
     assertThat(Read.of("t.csv", "Members\nid,name\n1,Ann\n").notes())
-        .containsExactly("t.csv: skipped a title above the header");
+        .singleElement()
+        .asString()
+        .startsWith("t.csv: skipped a title above the header");
   }
 
   @Test
@@ -164,9 +166,59 @@ class DelimitedTest {
     assertThat(Read.of("t.csv", "id,name", "id").rows()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ann@example.org\nbo@example.org\n",
+        "17,Ann\n4,Bo\n",
+        "Ann,-3.5\nBo,40\n",
+        "u1118\nu97\n",
+        "2025-03-03,a\n2025-03-04,b\n",
+        "https://example.org/a\nhttps://example.org/\n",
+        "0f8fad5b-d9cb-469f-a165-70867728950e\n7c9e6679-7425-40de-944b-e07fc1f90ae7\n"
+      })
+  void aFirstRowOfDataIsNotLostAsTheHeader(String text) throws IOException {
+    assertThatThrownBy(() -> Read.of("t.csv", text))
+        .hasMessageEndingWith("give --no-header, or --header");
+    assertThat(withHeader(false, text).rows()).hasSize(2);
+    assertThat(withHeader(true, text).rows()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"country,2019,2020\nChad,5,6\n", "q1,q2\n4,5\n", "@id,md5\na@b,f0\n"})
+  void namesMayHaveDigits(String text) throws IOException {
+    assertThat(Read.of("t.csv", text).rows()).hasSize(1);
+  }
+
   @Test
-  void jsonThatIsTakenForCsvSaysSo() {
-    assertThatThrownBy(() -> Read.of("stdin", "{\"id\":1,\"a\":2}\n{\"id\":2,\"a\":2}\n", "id"))
-        .hasMessageContaining("--format jsonl");
+  void aHeaderThatLooksLikeATitleCanBeInsistedOn() throws IOException {
+    assertThat(withHeader(true, "id,,,\na,b,c,d\n").names()).containsExactly("id", "2", "3", "4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"name\nLee, Ann\nLee, Bo\n", "tags\na;b\nc;d\n"})
+  void theNameOfTheOnlyColumnIsNotLostAsATitle(String text) throws IOException {
+    assertThatThrownBy(() -> Read.of("t.csv", text)).hasMessageContaining("give --header");
+    assertThat(withHeader(true, text).lines()).isEqualTo(text.lines().skip(1).toList());
+  }
+
+  @Test
+  void aTsvThatHasCommasIsReadByThemOnlyIfEveryRowHas() throws IOException {
+    assertThat(Read.of("t.tsv", "id,name\n1,Ann\n2,Bo\n3,Cy\n").lines()).isEqualTo(CLEAN);
+    assertThat(Read.of("t.tsv", "tags\na,b\nc,d\n").lines()).containsExactly("a,b", "c,d");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 100_000})
+  void strayQuotesInATsvDoNotSwallowTheRowsBetweenThem(int rowsBefore) throws IOException {
+    String start = "title\tyear\n" + "a\t1\n".repeat(rowsBefore);
+    assertThatThrownBy(() -> Read.of("t.tsv", start + "\"Open\t1\nPlain\t2\n12\"\t3\n"))
+        .hasMessageStartingWith("t.tsv, line " + (rowsBefore + 2) + ": a quote joins lines");
+    assertThat(Read.of("t.tsv", start + "\"two\nlines\"\t3\n").lines()).endsWith("two\nlines|3");
+  }
+
+  private static Read withHeader(boolean hasHeader, String text) throws IOException {
+    var settings = new InputSettings(null, null, null, null, hasHeader, List.of(), null, false, 1);
+    return Read.of(Read.source("t.csv", text), settings, Selection.all(), Read.WHOLE);
   }
 }

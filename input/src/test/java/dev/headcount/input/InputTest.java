@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.io.PipedInputStream;
-import java.io.PipedOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +20,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(30)
 class InputTest {
@@ -102,25 +106,29 @@ class InputTest {
     assertThat(text.toString()).isEqualTo(rows);
   }
 
-  @Test
-  void aLineFromAPipeIsPassedOnBeforeTheNextIsWritten() throws IOException {
-    var writer = new PipedOutputStream();
-    Source pipe = Source.of("stdin", new PipedInputStream(writer));
-    writer.write("a\n".getBytes(UTF_8));
+  @ParameterizedTest
+  @CsvSource({"stdin, ''", "slow.csv, 'name\n'"})
+  void aRowFromAPipeIsPassedOnBeforeTheNextIsWritten(String name, String header)
+      throws IOException {
+    Pipe pipe = Pipe.open();
+    OutputStream writer = Channels.newOutputStream(pipe.sink());
+    writer.write((header + "a\n").getBytes(UTF_8));
     List<String> seen = new ArrayList<>();
     Sink sink =
         batch -> {
           IntStream.range(0, batch.size()).forEach(row -> seen.add(batch.text(row, 0)));
           if (seen.size() == 1) {
-            writer.write("b\n".getBytes(UTF_8));
+            writer.write("bc\n".getBytes(UTF_8));
           } else {
             writer.close();
           }
         };
 
-    new Input(List.of(pipe), Read.DEFAULTS, LINES).readInOrder(() -> sink);
+    try (InputStream reader = Channels.newInputStream(pipe.source())) {
+      new Input(List.of(Source.of(name, reader)), Read.DEFAULTS, LINES).readInOrder(() -> sink);
+    }
 
-    assertThat(seen).containsExactly("a", "b");
+    assertThat(seen).containsExactly("a", "bc");
   }
 
   @Test

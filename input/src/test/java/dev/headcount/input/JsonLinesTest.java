@@ -99,7 +99,7 @@ class JsonLinesTest {
 
   @Test
   void anIndentedDocumentIsRefusedByName() {
-    assertThatThrownBy(() -> Read.of("t.json", "{\n  \"a\": 1\n}\n", "a"))
+    assertThatThrownBy(() -> Read.of("t.json", "{\"b\": 2,\n  \"a\": 1\n}\n", "a"))
         .hasMessageContaining("line 1: JSON Lines has one whole object on each line");
   }
 

@@ -29,7 +29,7 @@ record Read(List<List<String>> rows, List<String> names, long skipped, List<Stri
   }
 
   static InputSettings skippingBad() {
-    return new InputSettings(null, null, null, null, true, List.of(), null, true, 1);
+    return new InputSettings(null, null, null, null, null, List.of(), null, true, 1);
   }
 
   static Read of(String name, String text, String... columns) throws IOException {

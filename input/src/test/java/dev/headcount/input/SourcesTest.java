@@ -68,6 +68,9 @@ class SourcesTest {
         .containsExactly("café");
     assertThatThrownBy(() -> Read.of(Read.source("f", latin), encoded(UTF_8), LINES, Read.WHOLE))
         .hasMessageStartingWith("f: not valid UTF-8");
+    assertThatThrownBy(
+            () -> Read.of(Read.source("f", latin), Read.DEFAULTS, Read.named("café"), Read.WHOLE))
+        .hasMessageEndingWith("give --encoding");
   }
 
   @Test
@@ -77,11 +80,14 @@ class SourcesTest {
   }
 
   @Test
-  void aTarArchiveAndUnmarkedUtf16AreNotCountedAsLines() {
-    String tar = "ids.txt" + "\0".repeat(250) + "ustar\0" + "\0".repeat(249) + "a\nb\n";
-    assertThatThrownBy(() -> lines(Read.source("a.tar", tar))).hasMessageContaining("tar archive");
-    assertThatThrownBy(() -> lines(Read.source("f", "a\0\n\0b\0\n\0")))
-        .hasMessageEndingWith("--encoding UTF-16LE");
+  void aFileThatIsReachedTwiceIsReadOnce() throws IOException {
+    Path file = Files.writeString(folder.resolve("a.log"), "");
+    Files.createSymbolicLink(folder.resolve("current.log"), file);
+    List<String> names = List.of(file.toString(), folder.toString());
+    List<String> notes = new ArrayList<>();
+
+    assertThat(Sources.find(names, InputStream.nullInputStream(), notes::add)).hasSize(1);
+    assertThat(notes).hasSize(2).allMatch(note -> note.endsWith("already read as " + file));
   }
 
   @Test
@@ -105,7 +111,7 @@ class SourcesTest {
   }
 
   private static InputSettings encoded(Charset encoding) {
-    return new InputSettings(null, null, null, null, true, List.of(), encoding, false, 1);
+    return new InputSettings(null, null, null, null, null, List.of(), encoding, false, 1);
   }
 
   private static byte[] compress(String kind, String text) throws IOException {
