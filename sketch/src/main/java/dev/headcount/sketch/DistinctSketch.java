@@ -36,7 +36,7 @@ public abstract sealed class DistinctSketch implements ValueSink permits HyperLo
   Store store = new ExactHashes();
 
   DistinctSketch(int precision, int exactLimit) {
-    this.precision = checkPrecision(precision);
+    this.precision = Precisions.check(precision);
     this.exactLimit = checkExactLimit(exactLimit);
   }
 
@@ -45,7 +45,7 @@ public abstract sealed class DistinctSketch implements ValueSink permits HyperLo
    * precision 14. That many hashes take no more room than the buckets that replace them.
    */
   public static int defaultExactLimit(int precision) {
-    return (1 << checkPrecision(precision)) / 24;
+    return (1 << Precisions.check(precision)) / 24;
   }
 
   /** Whether these bytes, or their first four, start as a sketch in Headcount's format does. */
@@ -276,7 +276,7 @@ public abstract sealed class DistinctSketch implements ValueSink permits HyperLo
 
   /** Does {@link #fold} in place. */
   final void foldTo(int newPrecision) {
-    if (checkPrecision(newPrecision) > precision) {
+    if (Precisions.check(newPrecision) > precision) {
       throw new IllegalArgumentException(
           "cannot fold precision " + precision + " up to " + newPrecision);
     }
@@ -323,19 +323,6 @@ public abstract sealed class DistinctSketch implements ValueSink permits HyperLo
       previous = hash;
     }
     return exact;
-  }
-
-  private static int checkPrecision(int precision) {
-    if (precision < MIN_PRECISION || precision > MAX_PRECISION) {
-      throw new IllegalArgumentException(
-          "precision must be from "
-              + MIN_PRECISION
-              + " to "
-              + MAX_PRECISION
-              + ", not "
-              + precision);
-    }
-    return precision;
   }
 
   private static int checkExactLimit(int limit) {

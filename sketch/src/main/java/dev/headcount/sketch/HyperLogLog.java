@@ -42,24 +42,12 @@ public final class HyperLogLog extends DistinctSketch {
 
   /** The smallest sketch whose relative standard error is at most this, such as 0.01. */
   public static HyperLogLog withError(double standardError) {
-    for (int precision = MIN_PRECISION; precision <= MAX_PRECISION; precision++) {
-      if (standardError(precision) <= standardError) {
-        return create(precision);
-      }
-    }
-    throw new IllegalArgumentException(
-        "the error must be at least 0.00051, which precision 22 gives, not " + standardError);
+    return create(Precisions.forError(standardError, precision -> standardError(precision)));
   }
 
   /** The most precise sketch that stays within this many bytes, in memory and saved. */
   public static HyperLogLog withByteBudget(long bytes) {
-    for (int precision = MAX_PRECISION; precision >= MIN_PRECISION; precision--) {
-      if (maxMemoryBytes(precision) <= bytes) {
-        return create(precision);
-      }
-    }
-    throw new IllegalArgumentException(
-        "the smallest sketch takes " + maxMemoryBytes(MIN_PRECISION) + " bytes, not " + bytes);
+    return create(Precisions.forBytes(bytes, HyperLogLog::maxMemoryBytes));
   }
 
   /**

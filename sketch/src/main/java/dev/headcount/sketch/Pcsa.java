@@ -43,13 +43,15 @@ public final class Pcsa extends DistinctSketch {
 
   /** The smallest sketch whose relative standard error is at most this, such as 0.01. */
   public static Pcsa withError(double standardError) {
-    for (int precision = MIN_PRECISION; precision <= MAX_PRECISION; precision++) {
-      if (standardError(precision) <= standardError) {
-        return create(precision);
-      }
-    }
-    throw new IllegalArgumentException(
-        "the error must be at least 0.00032, which precision 22 gives, not " + standardError);
+    return create(Precisions.forError(standardError, precision -> standardError(precision)));
+  }
+
+  /**
+   * The most precise sketch that hashed values save in this many bytes. In memory it takes about
+   * 2.6 times as many, and more below precision 12.
+   */
+  public static Pcsa withSavedByteBudget(long bytes) {
+    return create(Precisions.forBytes(bytes, Pcsa::maxSavedBytes));
   }
 
   /**
@@ -217,5 +219,11 @@ public final class Pcsa extends DistinctSketch {
     var bitmaps = new Bitmaps(precision);
     sketch.store.forEachHash(bitmaps::add);
     return bitmaps;
+  }
+
+  /** 4.75 bits a bucket, the header, and six standard deviations of about √m / 3 bytes. */
+  private static long maxSavedBytes(int precision) {
+    long buckets = 1L << precision;
+    return buckets * 19 / 32 + 32 + 2 * (long) Math.sqrt((double) buckets);
   }
 }

@@ -46,8 +46,11 @@ public final class TopK {
   private final int k;
   private final int tracked;
   private final int exactLimit;
-  private final CountMinSketch rest;
   private final Candidates candidates;
+
+  /** A single counter until {@link #fullSizeRest}: at the highest k the real one takes 512 MB. */
+  private CountMinSketch rest = CountMinSketch.create(1, 1);
+
   private long floor;
   private long total;
 
@@ -99,8 +102,7 @@ public final class TopK {
     this.exactLimit = exactLimit;
     this.k = k;
     this.tracked = tracked;
-    rest = CountMinSketch.create(COUNTERS_PER_CANDIDATE * tracked, DEPTH);
-    candidates = new Candidates(tracked);
+    candidates = new Candidates(Math.min(tracked, MIN_TRACKED));
   }
 
   /** An empty ranking of the {@code k} most frequent values. */
@@ -193,7 +195,9 @@ public final class TopK {
       ours.seen += theirs == null ? 0 : theirs.seen;
     }
     onlyTheirs.forEach(candidates::add);
-    rest.merge(other.rest);
+    if (other.floor > 0) {
+      fullSizeRest().merge(other.rest);
+    }
     floor += other.floor;
     evictIfFull(tracked);
   }
@@ -264,9 +268,19 @@ public final class TopK {
   /** Once exactness is lost, a table that stays in the cache is worth more than a large one. */
   private void evictIfFull(int keep) {
     if (candidates.size() > (floor == 0 ? exactLimit : tracked)) {
-      long cut = candidates.keepHighest(keep, evicted -> rest.addHash(evicted.hash, evicted.seen));
+      CountMinSketch sketch = fullSizeRest();
+      long cut =
+          candidates.keepHighest(keep, evicted -> sketch.addHash(evicted.hash, evicted.seen));
       floor = Math.max(floor, cut);
     }
+  }
+
+  /** For a caller that is about to raise the floor; until then the sketch has counted nothing. */
+  private CountMinSketch fullSizeRest() {
+    if (floor == 0) {
+      rest = CountMinSketch.create(COUNTERS_PER_CANDIDATE * tracked, DEPTH);
+    }
+    return rest;
   }
 
   /** The most that a value outside the table can have occurred. */

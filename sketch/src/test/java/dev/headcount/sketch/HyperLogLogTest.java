@@ -140,7 +140,12 @@ class HyperLogLogTest extends DistinctSketchContract {
     assertThat(HyperLogLog.withError(0.00051).precision()).isEqualTo(22);
     assertThat(HyperLogLog.withByteBudget(8600).precision()).isEqualTo(14);
     assertThat(HyperLogLog.withByteBudget(8192).precision()).isEqualTo(13);
-    assertThatIllegalArgumentException().isThrownBy(() -> HyperLogLog.withError(0.0001));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> HyperLogLog.withError(0.0001))
+        .withMessageContaining("at least 0.00051");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> HyperLogLog.withError(1))
+        .withMessageContaining("0.01 for one percent");
     assertThatIllegalArgumentException().isThrownBy(() -> HyperLogLog.withByteBudget(100));
   }
 

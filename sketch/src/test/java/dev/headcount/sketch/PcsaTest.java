@@ -173,6 +173,19 @@ class PcsaTest extends DistinctSketchContract {
     assertThatIllegalArgumentException().isThrownBy(() -> Pcsa.withError(0.0003));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {49, 100, 700, 5100, 40_000})
+  void savedBytesStayWithinTheirBudgetAndUseAThirdOfItOrMore(int budget) {
+    var random = new SplittableRandom(budget);
+    Pcsa sketch = Pcsa.withSavedByteBudget(budget);
+    int most = 0;
+    for (int step = 0; step < 60; step++) {
+      sketch.addHashes(random.longs(1 << sketch.precision()).toArray());
+      most = Math.max(most, sketch.toBytes().length);
+    }
+    assertThat(most).isBetween(budget / 3, budget);
+  }
+
   @Test
   void eachKindRefusesTheOthersBytesByName() {
     assertThatThrownBy(() -> Pcsa.fromBytes(HyperLogLog.create().toBytes()))

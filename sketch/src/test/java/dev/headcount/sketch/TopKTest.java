@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +31,18 @@ class TopKTest {
     assertThat(top.list()).hasToString("[7=3, z=2, a=1, b=1]");
     assertThat(top.unlistedBound()).isEqualTo(1);
     assertThat(top.total()).isEqualTo(9);
+  }
+
+  @Test
+  void aFewValuesTakeLittleMemoryAtTheHighestK() {
+    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    var top = TopK.create(TopK.MAX_K);
+    top.add("a");
+    top.merge(TopK.create(TopK.MAX_K));
+
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(10 << 20);
+    assertThat(top.list()).hasToString("[a=1]");
   }
 
   @Test
