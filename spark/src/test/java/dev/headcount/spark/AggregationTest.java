@@ -89,6 +89,9 @@ class AggregationTest {
         "SELECT struct(day, page), #(user % (SELECT max(id) FROM range(9))) FROM visits GROUP BY 1",
         "SELECT a.page, #(b.id) FROM visits a JOIN range(40) b ON a.day = b.id % 9 GROUP BY 1",
         "SELECT #(user) FROM visits GROUP BY day UNION ALL SELECT #(page) FROM visits GROUP BY day",
+        "SELECT #(user) FROM visits GROUP BY array(-0d, 0d, double('NaN'), NULL)[id % 4],"
+            + " binary(page), round(price, -3)",
+        "SELECT #(user) FROM visits GROUP BY day, session_window(timestamp(id * day), '20 seconds')",
         "SELECT (SELECT #(user) FROM visits WHERE day = r.id) FROM range(5, 9) r"
       })
   void compiledAggregationAgreesWithCountDistinct(String query) {
@@ -156,6 +159,16 @@ class AggregationTest {
   }
 
   @Test
+  void aPivotKeepsThePrecisionAndKind() {
+    Row halves =
+        row(
+            """
+            SELECT * FROM (SELECT id, id DIV 500 AS half FROM range(1000))
+            PIVOT (hc_sketch_agg(id, 10 + 2, 'pcsa') FOR half IN (0, 1))""");
+    assertThat(halves.get(1)).isEqualTo(fill(Pcsa.create(12), 500, 1000).toBytes());
+  }
+
+  @Test
   void aWindowCountsTheLastThreeDays() {
     List<Row> days =
         rows(
@@ -168,6 +181,17 @@ class AggregationTest {
         .extracting(day -> day.getLong(0))
         .containsExactly(20L, 30L, 40L, 40L, 40L, 40L, 40L);
     assertThat(days).extracting(day -> day.getLong(1)).containsExactly(1L, 2L, 3L, 3L, 3L, 3L, 3L);
+  }
+
+  @Test
+  void readingAWindowBeforeItsFirstSketchDoesNotChangeLaterRows() {
+    List<Row> days =
+        rows(
+            """
+            SELECT hc_merge_agg(sketch) OVER (ORDER BY day) FROM (
+              SELECT 0 day, NULL sketch UNION ALL SELECT 1, hc_sketch_agg(NULL, 15, 'pcsa'))
+            ORDER BY day""");
+    assertThat(days.get(1).get(0)).isEqualTo(Pcsa.create(15).toBytes());
   }
 
   @Test

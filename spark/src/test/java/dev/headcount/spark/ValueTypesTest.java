@@ -130,7 +130,9 @@ class ValueTypesTest {
           hc_count_distinct(id, 3)                | precision must be from 4 to 22, not 3
           hc_count_distinct(id, 4294967310)       | precision 4294967310 is out of range
           hc_count_distinct(id, 0.01)             | a whole precision, such as 14
-          hc_count_distinct(id, id)               | precision must be a constant
+          hc_count_distinct(id, id)               | put them in a struct
+          hc_count_distinct(id, string(id))       | put them in a struct
+          hc_count_distinct(id, int(NULL))        | precision must be a constant
           hc_sketch_agg(id, 14, 'theta')          | must be hll or pcsa, not theta
           hc_merge_agg(id)                        | a sketch is BINARY, not BIGINT
           hc_estimate('text')                     | a sketch is BINARY, not STRING

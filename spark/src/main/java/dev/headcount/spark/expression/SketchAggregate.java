@@ -6,6 +6,7 @@ import static dev.headcount.spark.expression.SqlFunction.HC_SKETCH_AGG;
 
 import dev.headcount.sketch.DistinctSketch;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.TypeCheckResult;
@@ -118,7 +119,7 @@ public final class SketchAggregate extends TypedImperativeAggregate<SketchBuffer
 
   @Override
   public Object eval(SketchBuffer buffer) {
-    DistinctSketch sketch = buffer.sketch(this::newSketch);
+    DistinctSketch sketch = buffer.result(this::newSketch);
     return function == HC_COUNT_DISTINCT ? (Object) sketch.estimate().value() : sketch.toBytes();
   }
 
@@ -163,9 +164,17 @@ public final class SketchAggregate extends TypedImperativeAggregate<SketchBuffer
     return arguments;
   }
 
+  /** PIVOT wraps every argument in a condition on the row, but settings have to stay constants. */
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new SketchAggregate(function, children, mutableOffset, inputOffset);
+    var kept = new ArrayList<Expression>(Seqs.list(children));
+    for (int i = 1; i < kept.size(); i++) {
+      Expression former = arguments.apply(i);
+      if (former.foldable() && !kept.get(i).foldable()) {
+        kept.set(i, former);
+      }
+    }
+    return new SketchAggregate(function, Seqs.seq(kept), mutableOffset, inputOffset);
   }
 
   @Override

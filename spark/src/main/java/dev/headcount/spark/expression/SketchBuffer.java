@@ -52,6 +52,11 @@ public final class SketchBuffer {
     return sketchBytes(loose.length > 0 ? sketch(empty) : sketch);
   }
 
+  /** What it has gathered so far. A window goes on after a read, so none may leave settings. */
+  DistinctSketch result(Supplier<DistinctSketch> empty) {
+    return sketch == null && loose.length == 0 ? empty.get() : sketch(empty);
+  }
+
   /** The live sketch of all it has gathered, which starts as {@code empty} gives it. */
   DistinctSketch sketch(Supplier<DistinctSketch> empty) {
     if (sketch == null) {

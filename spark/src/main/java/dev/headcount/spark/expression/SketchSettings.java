@@ -13,12 +13,17 @@ import org.apache.spark.sql.types.StringType;
 
 /** The sketch that an aggregate's optional arguments ask for. */
 record SketchSettings(SketchKind kind, int precision) implements Serializable {
+  private static final String USAGE =
+      "the value is followed by constants: a whole precision, such as 14, then 'hll' or 'pcsa';"
+          + " to count several columns, put them in a struct";
+
   SketchSettings {
     kind.create(precision);
   }
 
   /** Reads {@code [precision] [, kind]}. */
   static SketchSettings of(List<Expression> options) {
+    require(options.stream().allMatch(Expression::foldable), USAGE);
     int count = options.size();
     SketchKind kind = SketchKind.HLL;
     if (count > 0 && options.get(count - 1).dataType() instanceof StringType) {
@@ -27,10 +32,7 @@ record SketchSettings(SketchKind kind, int precision) implements Serializable {
     if (count == 0) {
       return new SketchSettings(kind, DistinctSketch.DEFAULT_PRECISION);
     }
-    require(
-        count == 1 && options.get(0).dataType() instanceof IntegralType,
-        "the value is followed by a whole precision, such as 14, then by 'hll' or 'pcsa';"
-            + " to count several columns, put them in a struct");
+    require(count == 1 && options.get(0).dataType() instanceof IntegralType, USAGE);
     long precision = ((Number) constant(options.get(0), "the precision")).longValue();
     require(precision == (int) precision, "the precision " + precision + " is out of range");
     return new SketchSettings(kind, (int) precision);
