@@ -35,7 +35,8 @@ class MixedMergesTest {
     int from = random.nextInt(1500);
     int count = oneOf(0, 0, 1, limit, limit + 1, random.nextInt(1500));
     long[] hashes = Arrays.copyOfRange(pool, from, from + count);
-    DistinctSketch sketch = SketchKind.values()[oneOf(0, 1)].create(oneOf(4, 9, 12, 14), limit);
+    SketchKind kind = random.nextBoolean() ? SketchKind.HLL : SketchKind.PCSA;
+    DistinctSketch sketch = kind.create(oneOf(4, 9, 12, 14), limit);
     sketch.addHashes(hashes);
     return new Part(sketch, hashes);
   }
