@@ -7,7 +7,10 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -142,6 +145,33 @@ class SafetyTest extends ServerFixture {
     assertThat(wire.pipeline("SET after 1", "DBSIZE")).containsExactly("+OK", ":2");
     start();
     assertThat(wire.pipeline("EXISTS k after", "DBSIZE")).containsExactly(":2", ":2");
+  }
+
+  @Test
+  void allWaitingConnectionsAreAcceptedInOneTurn() throws IOException {
+    var turnstile = new ReentrantLock();
+    InstantSource heldClock =
+        () -> {
+          turnstile.lock();
+          turnstile.unlock();
+          return Instant.now();
+        };
+    start(options -> options.clock(heldClock));
+    wire.ask("PING");
+    Wire first;
+    turnstile.lock();
+    try {
+      wire.send("TIME\r\n");
+      await(turnstile::hasQueuedThreads);
+      first = connect();
+      first.send("INFO clients\r\n");
+      for (int i = 0; i < 40; i++) {
+        connect();
+      }
+    } finally {
+      turnstile.unlock();
+    }
+    assertThat(first.read()).contains("connected_clients:42");
   }
 
   @Test

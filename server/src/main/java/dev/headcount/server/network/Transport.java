@@ -11,6 +11,8 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.RecvByteBufAllocator;
+import io.netty.channel.ServerChannelRecvByteBufAllocator;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The one thread that reads sockets and runs commands: on epoll where that loads, else on NIO. */
 public final class Transport implements AutoCloseable {
+  private static final int MAX_ACCEPTS_PER_TURN = 1000;
+
   private final boolean isNative = Epoll.isAvailable();
   private final EventLoopGroup group =
       new MultiThreadIoEventLoopGroup(
@@ -65,6 +69,7 @@ public final class Transport implements AutoCloseable {
         new ServerBootstrap()
             .group(group)
             .channel(isNative ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+            .option(ChannelOption.RECVBUF_ALLOCATOR, acceptAllWaiting())
             .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
             .childOption(ChannelOption.SO_KEEPALIVE, true)
             .childHandler(
@@ -89,6 +94,16 @@ public final class Transport implements AutoCloseable {
     }
     return new InetSocketAddress(
         address.getAddress(), ((InetSocketAddress) bound.channel().localAddress()).getPort());
+  }
+
+  /**
+   * Netty's epoll transport otherwise accepts one connection in each turn of the loop, so on a busy
+   * server the last of fifty new clients would wait for fifty batches of commands.
+   */
+  private static RecvByteBufAllocator acceptAllWaiting() {
+    return new ServerChannelRecvByteBufAllocator()
+        .respectMaybeMoreData(false)
+        .maxMessagesPerRead(MAX_ACCEPTS_PER_TURN);
   }
 
   /** Closes every connection, and waits for the thread to end. */
