@@ -96,11 +96,6 @@ public final class Batch {
     return offsetOf(parsedEnd);
   }
 
-  /** The offset behind a row, from which {@link Source#from} goes on. */
-  public long endOffset(int row) {
-    return offsetOf(recordEnd(row));
-  }
-
   /** The source's text from {@link #startOffset} to {@link #endOffset()}, as it was written. */
   public ByteBuffer raw() {
     return ByteBuffer.wrap(block.bytes, block.start, (int) (endOffset() - startOffset()));

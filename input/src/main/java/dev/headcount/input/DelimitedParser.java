@@ -106,7 +106,9 @@ final class DelimitedParser implements Layout.Parser {
   }
 
   private String expected() {
-    return (header.length > 0 ? "the header has " : "most rows have ") + width;
+    return (header.length > 0 ? "the header has " : "most rows have ")
+        + width
+        + (scanner.innerLines() > 0 ? " (a quote spans lines; see --quoting)" : "");
   }
 
   private String describe(int outcome, Block block, int start) {

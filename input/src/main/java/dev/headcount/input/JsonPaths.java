@@ -66,10 +66,6 @@ final class JsonPaths {
     return children.get(key);
   }
 
-  boolean hasChildren() {
-    return !children.isEmpty();
-  }
-
   /** How many paths the whole tree has. */
   int size() {
     return places.size();

@@ -152,6 +152,9 @@ final class TextStream extends InputStream {
     /** Four times what {@code xz -9} needs. */
     private static final int XZ_MEMORY_KIB = 256 << 10;
 
+    /** Large dumps are packed with {@code --long=31}. Only a file that needs the window gets it. */
+    private static final int ZSTD_WINDOW_LOG = 31;
+
     static InputStream gzip(InputStream in) throws IOException {
       return GzipCompressorInputStream.builder()
           .setInputStream(in)
@@ -160,7 +163,7 @@ final class TextStream extends InputStream {
     }
 
     static InputStream zstd(InputStream in) throws IOException {
-      return new ZstdInputStreamNoFinalizer(in);
+      return new ZstdInputStreamNoFinalizer(in).setLongMax(ZSTD_WINDOW_LOG);
     }
 
     static InputStream bzip2(InputStream in) throws IOException {

@@ -95,6 +95,13 @@ class DelimitedTest {
         .containsExactly("say \"hi\", C:\\x|1", "|2");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"\"a \\\"b\\\"\",2\n", "\"5\\\"\",2\ny,3\n\",q\",4\n"})
+  void backslashesThatComeOnlyAfterTheSampleStopWithAdvice(String late) {
+    assertThatThrownBy(() -> Read.of("t.csv", "a,b\n" + "x,1\n".repeat(70_000) + late))
+        .hasMessageContainingAll("line 70002", "see --quoting");
+  }
+
   @Test
   void aBackslashBeforeAClosingQuoteIsJustABackslash() throws IOException {
     assertThat(Read.of("t.csv", "a,b\n\"C:\\\",\"x\"\n\"D:\\\",\"y\"\n").lines())

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.ZstdOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,6 +58,15 @@ class SourcesTest {
       Source truncated = Read.source("f", Arrays.copyOf(bytes, bytes.length - cut));
       assertThatThrownBy(() -> lines(truncated)).hasMessageStartingWith("f: damaged or truncated");
     }
+  }
+
+  @Test
+  void zstdMayHaveALongWindow() throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    try (var out = new ZstdOutputStream(bytes).setWindowLog(28)) {
+      out.write("a\nb\n".getBytes(UTF_8));
+    }
+    assertThat(lines(Read.source("f", bytes.toByteArray()))).containsExactly("a", "b");
   }
 
   @Test
