@@ -114,7 +114,7 @@ final class MigrateCommand implements Action {
     RedisUrl url = RedisUrl.parse(text);
     String inherited = System.getenv().getOrDefault(variable, "");
     if (passwordFile != null) {
-      url = url.withPassword(Files.readString(passwordFile).lines().findFirst().orElse(""));
+      url = url.withPassword(PasswordFile.read(passwordFile));
     } else if (!url.hasPassword() && !inherited.isEmpty()) {
       url = url.withPassword(inherited);
     }

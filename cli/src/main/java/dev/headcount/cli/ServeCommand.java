@@ -4,7 +4,6 @@ import dev.headcount.server.Server;
 import dev.headcount.server.ServerOptions;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -130,7 +129,7 @@ final class ServeCommand implements Action {
     if (password != null) {
       throw new UsageException("give --password or --password-file, not both");
     }
-    return Files.readString(passwordFile).replace("\uFEFF", "").lines().findFirst().orElse("");
+    return PasswordFile.read(passwordFile);
   }
 
   private static void stop(Server server, Terminal terminal) {

@@ -1,5 +1,6 @@
 package dev.headcount.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -168,7 +169,7 @@ class MigrateCommandTest {
     source.pfadd("day", "a");
     source.configSet("requirepass", "s3cret");
     target.configSet("requirepass", "hunter2");
-    Path file = Files.writeString(folder.resolve("password"), "hunter2\r\n");
+    Path file = Files.writeString(folder.resolve("password"), "\uFEFFhunter2\r\n");
     String login = "redis://:s3cret@127.0.0.1:" + from.port();
 
     assertThat(migrate().failure(1)).endsWith("the server needs a password");
@@ -183,6 +184,9 @@ class MigrateCommandTest {
         .startsWith("1 copied");
     Run again = Run.of("migrate", "--from", login, "--to", to.url(), "--to-password-file", file);
     assertThat(again.result()).contains("1 unchanged");
+    Files.writeString(file, "hunter2", UTF_16);
+    assertThat(migrate("--to-password-file", file).failure(1))
+        .endsWith(file + ": a password file must be UTF-8 text");
   }
 
   @Test
