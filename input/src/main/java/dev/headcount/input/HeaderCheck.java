@@ -11,27 +11,43 @@ final class HeaderCheck {
 
   static void check(Source source, Sample sample, Sample.Row header, InputSettings settings)
       throws InputException {
-    List<String> below = sample.cellsBelow(header);
-    for (int i = 0; i < Math.min(header.cells().size(), below.size()); i++) {
+    Sample.Row below = sample.below(header).orElse(null);
+    if (below == null) {
+      return;
+    }
+    for (int i = 0; i < Math.min(header.cells().size(), below.cells().size()); i++) {
       String cell = header.cells().get(i).strip();
-      String shape = shapeOf(cell);
-      if (!shape.isEmpty()
-          && shape.equals(shapeOf(below.get(i).strip()))
-          && !(i > 0 && isYear(cell))) {
+      if (areAlike(cell, below.cells().get(i).strip()) && !(i > 0 && isYear(cell))) {
         throw refusal(
             source, cell, "looks like data, not a column's name; give --no-header, or --header");
       }
     }
+    if (!areWords(below.cells())) {
+      return;
+    }
     Sample.Row first = sample.rows().get(0);
-    if (settings.delimiter() == null
-        && first.end() == header.start()
-        && isOneWord(first.cells())
-        && !hasDigit(String.join("", below))) {
+    if (settings.delimiter() == null && first.end() == header.start() && isOneWord(first.cells())) {
       throw refusal(
           source,
           first.cells().get(0),
           "may name the only column, or be a title; give --header, or the table's --delimiter");
     }
+    if (sample.width() == 1 && header.end() < below.start() && !isOneWord(header.cells())) {
+      throw refusal(
+          source,
+          header.cells().get(0),
+          "may name the only column, or be a title; give --header, or the --column's name");
+    }
+  }
+
+  private static boolean areAlike(String cell, String other) {
+    String shape = shapeOf(cell);
+    return !shape.isEmpty() && shape.equals(shapeOf(other));
+  }
+
+  /** Whether these cells could be names. */
+  private static boolean areWords(List<String> cells) {
+    return shapeOf(String.join(" ", cells)).isEmpty();
   }
 
   private static InputException refusal(Source source, String cell, String reason) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The first rows of delimited text as one dialect reads them, and how well that dialect fits. */
 final class Sample {
@@ -112,14 +113,14 @@ final class Sample {
     return rows.get(first);
   }
 
-  /** The cells of the next row, if there is one. */
-  List<String> cellsBelow(Row row) {
+  /** The next row that is not blank. */
+  Optional<Row> below(Row row) {
     for (Row other : rows) {
       if (other.start() > row.start()) {
-        return other.cells();
+        return Optional.of(other);
       }
     }
-    return List.of();
+    return Optional.empty();
   }
 
   /** The cells of a row up to the last column in which any row has text. */
@@ -191,11 +192,15 @@ final class Sample {
 
   /**
    * A title, or a heading over several columns, fills at most half of the table's width. A comment
-   * is one too.
+   * is one too, and so is the {@code sep=} line for Excel.
    */
   private boolean isTitle(Row row) {
-    boolean isComment = row.cells().get(0).startsWith("#") && row.cells().size() != width;
-    return width > 1 && (isComment || 2 * row.filled() <= Math.min(width, mostFilled));
+    String first = row.cells().get(0);
+    if (width == 1) {
+      return first.startsWith("# ") || first.startsWith("sep=");
+    }
+    boolean isComment = first.startsWith("#") && row.cells().size() != width;
+    return isComment || 2 * row.filled() <= Math.min(width, mostFilled);
   }
 
   /** Whether a table starts here: below a gap, or below rows that are not of its kind. */

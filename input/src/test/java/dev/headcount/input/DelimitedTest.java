@@ -209,6 +209,21 @@ class DelimitedTest {
     assertThat(withHeader(true, text).lines()).isEqualTo(text.lines().skip(1).toList());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"sep=,\n", "# Made: Monday\n# By: us\n"})
+  void commentsAboveTheOnlyColumnAreSkipped(String above) throws IOException {
+    assertThat(Read.of("t.csv", above + "id\n1\n2\n").lines()).containsExactly("1", "2");
+    assertThat(Read.of("t.csv", above + "id\n1\n2\n", "id").lines()).containsExactly("1", "2");
+  }
+
+  @Test
+  void aTitleAboveTheOnlyColumnNeedsItsName() throws IOException {
+    String text = "Our members\n\nid\n1\n2\n";
+    assertThatThrownBy(() -> Read.of("t.csv", text)).hasMessageContaining("--column");
+    assertThat(Read.of("t.csv", text, "id").lines()).containsExactly("1", "2");
+    assertThat(Read.of("t.csv", "Member id\n\n1\n2\n").lines()).containsExactly("1", "2");
+  }
+
   @Test
   void aTsvThatHasCommasIsReadByThemOnlyIfEveryRowHas() throws IOException {
     assertThat(Read.of("t.tsv", "id,name\n1,Ann\n2,Bo\n3,Cy\n").lines()).isEqualTo(CLEAN);
