@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "ingest",
-    description = "Add access logs or event files to a store. No hit is counted twice.",
+    description =
+        "Add access logs or event files to a store. Files read before give only new lines.",
     footer = {
       "  headcount visitors ingest /var/log/nginx/access.log* --store site.db",
       "  headcount visitors ingest events.csv --store app.db --time ts --visitor user_id \\",

@@ -68,6 +68,11 @@ public final class Times {
 
   /** The seconds of a count since 1970, whose size tells its unit. */
   public static long epochSecond(long count) {
+    // As milliseconds, 202501310930 would be a day in 1976.
+    if (count >= 1970_00_00_0000L && count < 2100_00_00_0000L) {
+      throw new InvalidRequestException(
+          "\"" + count + "\" may be a date or milliseconds; write it as 2025-01-31T09:30:00Z");
+    }
     long seconds = count;
     while (seconds >= FIRST_MILLISECOND_COUNT) {
       seconds /= 1000;

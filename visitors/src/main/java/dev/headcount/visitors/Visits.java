@@ -1,6 +1,7 @@
 package dev.headcount.visitors;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,13 @@ public interface Visits {
 
   /** From the start of the first bucket to the end of the last; empty if nobody has come. */
   Optional<Span> extent() throws IOException;
+
+  /**
+   * The extent without what a wrong clock has put over a day ahead, unless that is all there is.
+   */
+  default Optional<Span> extentAt(Instant now) throws IOException {
+    return extent();
+  }
 
   /** A number that changes when visits arrive. */
   long revision() throws IOException;

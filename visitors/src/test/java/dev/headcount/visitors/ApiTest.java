@@ -144,8 +144,10 @@ class ApiTest extends ServerFixture {
         send(posting(ALICE).header("Origin", "https://other.example")), 403, "another site");
     assertRefused(
         send(request("api/status").header("Sec-Fetch-Site", "same-site")), 403, "another site");
-    assertRefused(
-        send(request("api/status").header("X-Forwarded-For", "203.0.113.1")), 403, "needs a token");
+    for (String proxied : new String[] {"X-Forwarded-For", "X-Real-IP", "Via"}) {
+      assertRefused(
+          send(request("api/status").header(proxied, "203.0.113.1")), 403, "needs a token");
+    }
     try (var socket = new Socket(InetAddress.getLoopbackAddress(), server.url().getPort())) {
       socket
           .getOutputStream()
@@ -185,6 +187,12 @@ class ApiTest extends ServerFixture {
     assertThatThrownBy(() -> VisitorServer.start(store, taken, null, CLOCK))
         .isInstanceOf(IOException.class)
         .hasMessageContaining(":" + taken.getPort());
+  }
+
+  @Test
+  void aSecondDimensionIsRefusedRatherThanIgnored() throws Exception {
+    String two = "api/visitors?dimension=page&value=/&dimension=channel&value=a";
+    assertRefused(send(request(two)), 400, "only once");
   }
 
   private static void assertRefused(HttpResponse<String> answer, int status, String reason) {

@@ -105,11 +105,14 @@ class DashboardTest extends ServerFixture {
     add(
         store,
         IntStream.range(0, 2000).mapToObj(n -> "2015-05-17T10:00:00Z " + n).toArray(String[]::new));
-    add(store, "2015-05-20T10:00:00Z late");
+    add(store, "2015-05-20T10:00:00Z late", "2098-01-01T00:00:00Z wrong-clock");
     visit("");
     assertThat(page.locator("#pulse")).hasText("Data up to 20 May 2015");
     assertThat(page.locator("#today .figure")).hasText("1exact");
     assertThat(page.locator("#total")).hasText(Pattern.compile("≈[12],\\d{3}±\\d\\.\\d%"));
+    assertThat(page.locator("#loyalty")).hasText("Returning–New–");
+    page.selectOption("#zone", "Pacific/Kiritimati");
+    assertThat(page.locator("#pulse")).hasText("Data up to 21 May 2015");
   }
 
   @Test

@@ -81,6 +81,14 @@ class FollowerTest extends LogFixture {
   }
 
   @Test
+  void aLoneHealthCheckIsNotTakenForAProxy() throws IOException {
+    append("access.log", lines(0, 10));
+    assertCatchesUpTo(10);
+    append("access.log", line("10.0.0.1", "/", 200, "-", "kube-probe"));
+    assertCatchesUpTo(11);
+  }
+
+  @Test
   void aFileInAnotherFormatIsReportedOnce() throws IOException {
     append("access.log", "not a log\n");
     follower.poll();

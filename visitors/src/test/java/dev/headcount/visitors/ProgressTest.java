@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headcount.input.InputSettings;
 import dev.headcount.input.Source;
 import dev.headcount.visitors.ingest.Columns;
+import dev.headcount.visitors.ingest.Follower;
 import dev.headcount.visitors.ingest.Ingest;
 import dev.headcount.visitors.ingest.Outcome;
 import dev.headcount.visitors.query.Step;
@@ -98,12 +99,59 @@ class ProgressTest extends LogFixture {
   @Test
   void aPipeSharesItsProgressWithFiles() throws IOException {
     ingest(append("access.log", lines(0, 5000)));
-    var pipe = Source.of("stdin", new ByteArrayInputStream(lines(0, 9000).getBytes(UTF_8)));
-    assertThat(
-            new Ingest(store, InputSettings.defaults(), Columns.DEFAULT)
-                .add(pipe, bytes -> {})
-                .hits())
-        .isEqualTo(4000);
+    assertThat(pipe(lines(0, 9000))).isEqualTo(4000);
+  }
+
+  @Test
+  void filesThatWereReadAreRecognisedAmongOthersJoinedToThem() throws IOException {
+    ingest(append("a.log", lines(0, 3000)));
+    ingest(append("b.log", lines(3000, 3002)));
+    assertThat(pipe(lines(0, 3002))).isZero();
+    String joined = lines(9000, 9100) + lines(3000, 3010) + lines(0, 3000);
+    assertThat(ingest(gzip("all.log.gz", joined)).hits()).isEqualTo(108);
+    assertThat(pipe(joined)).isZero();
+    assertThat(ingest(append("c.log", lines(9000, 9101))).hits()).isEqualTo(1);
+    assertThat(totals(store).get(1)).isEqualTo(3111);
+  }
+
+  @Test
+  void aFileIsRecognisedBehindAVeryLongLine() throws IOException {
+    ingest(append("a.log", lines(0, 10)));
+    String longLine = line("192.0.2.1", "/" + "x".repeat(200_000), 200, "-", "Firefox");
+    assertThat(pipe(lines(20, 25) + longLine + lines(0, 10))).isEqualTo(6);
+  }
+
+  @Test
+  void sharingAnotherFilesFirstLinesInTheMiddleLosesNothing() throws IOException {
+    ingest(append("a.log", lines(0, 50)));
+    assertThat(pipe(lines(100, 110) + lines(0, 3) + lines(110, 120))).isEqualTo(23);
+  }
+
+  @Test
+  void allRotatedLogsPipedInEachDayGiveOnlyTheNewLines() throws IOException {
+    assertThat(pipe(day(15, 30) + day(13, 50) + day(1, 50) + day(11, 50))).isEqualTo(180);
+    assertThat(pipe(day(17, 40) + day(15, 50) + day(13, 50) + day(11, 50))).isEqualTo(60);
+    assertThat(ingest(append("access.log.2", day(13, 50))).hits()).isZero();
+  }
+
+  @Test
+  void aPipedLogWithAGapIsStillOneFileToTheFollower() throws IOException {
+    String text = day(1, 30) + day(9, 30);
+    pipe(text);
+    Path log = append("access.log", text + day(10, 5));
+    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT);
+    var follower = new Follower(ingest, log, CLOCK, note -> {});
+    follower.poll();
+    append("access.log", day(11, 2));
+    follower.poll();
+    assertThat(totals(store).get(1)).isEqualTo(67);
+  }
+
+  @Test
+  void aLastLineIsWholeWhenItHasTheFieldsOfTheOneBefore() throws IOException {
+    assertThat(pipe(lines(0, 2).replace(" \"-\" \"Firefox\"", "").strip())).isEqualTo(2);
+    String forwarded = lines(2, 3).replace("\n", " \"203.0.113.1\"\n");
+    assertThat(pipe(forwarded + lines(3, 4).strip())).isEqualTo(1);
   }
 
   @Test
@@ -140,5 +188,16 @@ class ProgressTest extends LogFixture {
     store = open("central.db", "UTC");
     store.merge(source);
     assertThat(ingest(log).hits()).isZero();
+  }
+
+  private static String day(int ofMarch, int lines) {
+    return lines(0, lines).replace("03/Mar", "%02d/Mar".formatted(ofMarch));
+  }
+
+  private long pipe(String text) throws IOException {
+    var pipe = Source.of("stdin", new ByteArrayInputStream(text.getBytes(UTF_8)));
+    return new Ingest(store, InputSettings.defaults(), Columns.DEFAULT)
+        .add(pipe, bytes -> {})
+        .hits();
   }
 }

@@ -21,6 +21,14 @@ record Access(@Nullable String token) {
       Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?");
 
   private static final Set<String> OWN_FETCH_SITES = Set.of("same-origin", "none");
+  private static final Set<String> PROXY_HEADERS =
+      Set.of(
+          "Forwarded",
+          "Via",
+          "X-Forwarded-For",
+          "X-Forwarded-Host",
+          "X-Forwarded-Proto",
+          "X-Real-IP");
   private static final String BEARER = "Bearer ";
 
   void check(Context request) {
@@ -45,7 +53,7 @@ record Access(@Nullable String token) {
       throw new ForbiddenResponse("without a token, this server answers only as localhost");
     }
     // A proxy on this machine would otherwise open the server to all of its own clients.
-    if (request.header("X-Forwarded-For") != null || request.header("Forwarded") != null) {
+    if (PROXY_HEADERS.stream().anyMatch(name -> request.header(name) != null)) {
       throw new ForbiddenResponse("behind a proxy, this server needs a token");
     }
     String origin = request.header("Origin");

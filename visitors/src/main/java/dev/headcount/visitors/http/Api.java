@@ -129,7 +129,7 @@ final class Api {
   }
 
   private JsonGenerator writeStatus(Visits visits, JsonGenerator json) throws IOException {
-    Optional<Span> extent = visits.extent();
+    Optional<Span> extent = visits.extentAt(clock.instant());
     json.writeStartObject();
     json.writeStringField("zone", visits.zone().getId());
     json.writeStringField("now", Times.format(clock.instant(), visits.zone()));

@@ -32,7 +32,13 @@ final class Metrics {
       Family hits = family(text, "hits", "gauge", "Hits in a rolling window.");
       windows.forEach((name, w) -> hits.sample("window", name, w.total().hits().orElse(0)));
     }
-    long newest = reports.visits().extent().map(Span::to).map(t -> t.getEpochSecond()).orElse(0L);
+    long newest =
+        reports
+            .visits()
+            .extentAt(reports.clock().instant())
+            .map(Span::to)
+            .map(t -> t.getEpochSecond())
+            .orElse(0L);
     family(text, "newest_bucket_timestamp_seconds", "gauge", "The end of the newest bucket.")
         .sample(newest);
     family(text, "posted_events_total", "counter", "Events stored over HTTP.")

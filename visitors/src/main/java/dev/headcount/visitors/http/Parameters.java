@@ -21,6 +21,14 @@ final class Parameters {
         throw new InvalidRequestException(
             "unknown parameter \"" + name + "\"; there are: " + String.join(", ", known));
       }
+      // The server leaves out a value that it cannot decode.
+      int count = given.getOrDefault(name, List.of()).size();
+      if (count == 0) {
+        throw new InvalidRequestException("\"" + name + "\" has a stray %; write it as %25");
+      }
+      if (count > 1 && !name.equals("value")) {
+        throw new InvalidRequestException("\"" + name + "\" can be given only once");
+      }
     }
   }
 

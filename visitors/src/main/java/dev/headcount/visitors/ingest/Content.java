@@ -15,54 +15,60 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A source that can be read more than once. A pipe is first copied to a temporary file. */
+/**
+ * A source that can be read more than once. A pipe is first copied to a temporary file, and so is a
+ * file that turns out to be several joined, which then stands for one of them at a time.
+ */
 final class Content implements Closeable {
-  private static final int HEAD_BYTES = 4096;
-  private static final int LAST_LINE_BYTES = 16 << 10;
+  static final int HEAD_BYTES = 4096;
 
-  /** The end of a combined log line: status, size, and two or more closed strings. */
-  private static final Pattern WHOLE_LOG_LINE =
-      Pattern.compile("\" \\d{3} [\\d-]+(?: \"(?:[^\"\\\\]++|\\\\.)*+\"){2,}+\\z");
+  private static final int LAST_LINES_BYTES = 32 << 10;
+  private static final long OPEN_END = Long.MAX_VALUE;
 
   private final Source source;
-  private final InputSettings settings;
-  private final @Nullable FileChannel copy;
+  private InputSettings settings;
+  private @Nullable FileChannel copy;
+
+  // The part of the copy that it stands for.
+  private long partStart;
+  private long partEnd = OPEN_END;
+  private int partsBefore;
 
   Content(Source source, InputSettings settings) throws IOException {
     this.source = source;
-    if (source.size() != Source.UNKNOWN_SIZE) {
-      this.settings = settings;
-      this.copy = null;
-      return;
+    this.settings = settings;
+    if (isPipe()) {
+      makeCopy();
     }
-    // The copy holds decoded text.
-    this.settings =
-        new InputSettings(
-            settings.format(),
-            settings.logFormat(),
-            settings.delimiter(),
-            settings.quoting(),
-            settings.hasHeader(),
-            settings.nullTokens(),
-            null,
-            settings.skipsBad(),
-            settings.threads());
-    // Unlinked at once where the system allows, so that not even a kill leaves it behind.
-    this.copy =
-        FileChannel.open(
-            Files.createTempFile("headcount", null),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
-    try (InputStream in = source.open(settings)) {
-      in.transferTo(Channels.newOutputStream(copy));
-    } catch (IOException e) {
-      copy.close();
-      throw e;
+  }
+
+  boolean isPipe() throws IOException {
+    return source.size() == Source.UNKNOWN_SIZE;
+  }
+
+  /** Ends it at this offset, and leaves the rest to {@link #nextPart}. */
+  void endAt(long offset) throws IOException {
+    if (copy == null) {
+      makeCopy();
     }
+    partEnd = partStart + offset;
+  }
+
+  /** Moves on to what {@link #endAt} has left, if anything. */
+  boolean nextPart() {
+    if (partEnd == OPEN_END) {
+      return false;
+    }
+    partsBefore++;
+    partStart = partEnd;
+    partEnd = OPEN_END;
+    return true;
+  }
+
+  int partsBefore() {
+    return partsBefore;
   }
 
   String name() {
@@ -75,7 +81,7 @@ final class Content implements Closeable {
 
   /** The source from its start. */
   Source source() {
-    return copy == null ? source : Source.of(name(), new Cursor(copy, 0));
+    return copy == null ? source : Source.of(name(), new Cursor(copy, partStart, partEnd));
   }
 
   /** A short stretch near the start of its text. */
@@ -109,17 +115,9 @@ final class Content implements Closeable {
 
   /** Whether it ends in a line that its writer has yet to finish. An archive never does. */
   boolean endsHalfWritten(Format format) throws IOException {
-    long size = copy == null ? source.size() : copy.size();
-    String end =
-        new String(stored(Math.max(0, size - LAST_LINE_BYTES), LAST_LINE_BYTES), ISO_8859_1);
-    String line = end.substring(Math.max(end.lastIndexOf('\n'), end.lastIndexOf('\r')) + 1).strip();
-    boolean isWhole =
-        switch (format) {
-          case LOG -> WHOLE_LOG_LINE.matcher(line).find();
-          case JSONL -> line.endsWith("}");
-          default -> true;
-        };
-    return !line.isEmpty() && !isWhole && isPlain();
+    long size = copy == null ? source.size() : Math.min(copy.size(), partEnd) - partStart;
+    byte[] end = stored(Math.max(0, size - LAST_LINES_BYTES), LAST_LINES_BYTES);
+    return LastLine.isHalfWritten(new String(end, ISO_8859_1), format) && isPlain();
   }
 
   /** Whether its text is its stored bytes, which a writer may be adding to. */
@@ -135,6 +133,35 @@ final class Content implements Closeable {
     }
   }
 
+  private void makeCopy() throws IOException {
+    // Unlinked at once where the system allows, so that not even a kill leaves it behind.
+    FileChannel file =
+        FileChannel.open(
+            Files.createTempFile("headcount", null),
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.DELETE_ON_CLOSE);
+    try (InputStream in = open()) {
+      in.transferTo(Channels.newOutputStream(file));
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
+    copy = file;
+    // The copy holds decoded text.
+    settings =
+        new InputSettings(
+            settings.format(),
+            settings.logFormat(),
+            settings.delimiter(),
+            settings.quoting(),
+            settings.hasHeader(),
+            settings.nullTokens(),
+            null,
+            settings.skipsBad(),
+            settings.threads());
+  }
+
   private byte[] start() throws IOException {
     try (InputStream in = open()) {
       return in.readNBytes(HEAD_BYTES);
@@ -143,19 +170,21 @@ final class Content implements Closeable {
 
   private byte[] stored(long position, int count) throws IOException {
     if (copy != null) {
-      return new Cursor(copy, position).readNBytes(count);
+      return new Cursor(copy, partStart + position, partEnd).readNBytes(count);
     }
     try (FileChannel file = FileChannel.open(source.file().orElseThrow())) {
-      return new Cursor(file, position).readNBytes(count);
+      return new Cursor(file, position, OPEN_END).readNBytes(count);
     }
   }
 
   /** Reads a channel at a position of its own, so that several can share it. */
   private static final class Cursor extends InputStream {
     private final FileChannel channel;
+    private final long end;
     private long position;
 
-    Cursor(FileChannel channel, long position) {
+    Cursor(FileChannel channel, long position, long end) {
+      this.end = end;
       this.channel = channel;
       this.position = position;
     }
@@ -168,14 +197,29 @@ final class Content implements Closeable {
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-      int count = channel.read(ByteBuffer.wrap(bytes, offset, length), position);
+      if (position >= end) {
+        return -1;
+      }
+      int wanted = (int) Math.min(length, end - position);
+      int count = channel.read(ByteBuffer.wrap(bytes, offset, wanted), position);
       position += Math.max(count, 0);
       return count;
     }
 
     @Override
+    public long skip(long count) throws IOException {
+      long skipped = Math.max(0, Math.min(count, left()));
+      position += skipped;
+      return skipped;
+    }
+
+    @Override
     public int available() throws IOException {
-      return position < channel.size() ? 1 : 0;
+      return left() > 0 ? 1 : 0;
+    }
+
+    private long left() throws IOException {
+      return Math.min(channel.size(), end) - position;
     }
   }
 }

@@ -61,8 +61,18 @@ final class Fingerprint {
     return count > 0;
   }
 
+  /** Reads to the bookmark's length or until it differs, and returns false if the stream ends. */
+  boolean readUpTo(Bookmark mark, InputStream in, byte[] buffer) throws IOException {
+    while (length < mark.length() && agreesWith(mark)) {
+      if (!readTowards(mark.length(), in, buffer)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Whether the probes that both have are the same. */
-  boolean agreesWith(Bookmark mark) {
+  private boolean agreesWith(Bookmark mark) {
     int shared = Math.min(probes.position(), mark.probes().remaining());
     return probes.slice(0, shared).equals(mark.probes().slice(0, shared));
   }

@@ -7,6 +7,8 @@ import dev.headcount.input.Source;
 import dev.headcount.visitors.store.VisitorStore;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,8 @@ public final class Ingest {
 
   /** Where {@link #addGrowth} stopped, so that its next call need not read the file again. */
   private @Nullable Place followed;
+
+  private boolean hasSeenPublicClient;
 
   public Ingest(VisitorStore store, InputSettings settings, Columns columns) {
     this.store = store;
@@ -45,21 +49,36 @@ public final class Ingest {
     var outcome = new Outcome(source.name());
     outcome.isLog = plan.isLog;
     try (var content = new Content(source, settings.withFormat(format))) {
-      while (true) {
-        try {
-          Place place = isFollowed ? resume(content) : Place.find(content, store).orElse(null);
-          if (place != null) {
-            outcome.leftLastLine = !isFollowed && content.endsHalfWritten(format);
-            Source rest = content.source().from(place.offset());
-            rest = isFollowed || outcome.leftLastLine ? rest.growing() : rest;
-            var input = new Input(List.of(rest), content.settings(), plan.selection());
-            new Reading(store, content, plan, place, outcome).run(input.withProgress(progress));
-          }
-          followed = isFollowed ? place : followed;
-          return outcome;
-        } catch (Place.StaleException e) {
-          // Nothing of that stretch was stored; the next round finds where the new part begins.
+      do {
+        addPart(content, plan, isFollowed, outcome, progress);
+      } while (content.nextPart());
+    }
+    // A quiet moment, with health checks alone, says nothing about a log that has other clients.
+    hasSeenPublicClient |= outcome.hasPublicClient && outcome.hits > 0;
+    outcome.hasPublicClient |= isFollowed && hasSeenPublicClient;
+    return outcome;
+  }
+
+  /** Reads the content up to where another file was joined to it. */
+  private void addPart(
+      Content content, Plan plan, boolean isFollowed, Outcome outcome, LongConsumer progress)
+      throws IOException {
+    while (true) {
+      try {
+        Place place = isFollowed ? resume(content) : null;
+        place = place != null ? place : locate(content, plan);
+        if (place != null) {
+          Format format = Objects.requireNonNull(content.settings().format());
+          outcome.leftLastLine = !isFollowed && content.endsHalfWritten(format);
+          Source rest = content.source().from(place.offset());
+          rest = isFollowed || outcome.leftLastLine ? rest.growing() : rest;
+          var input = new Input(List.of(rest), content.settings(), plan.selection());
+          new Reading(store, content, plan, place, outcome).run(input.withProgress(progress));
         }
+        followed = isFollowed ? place : followed;
+        return;
+      } catch (Place.StaleException e) {
+        // Nothing of that stretch was stored; the next round finds where the new part begins.
       }
     }
   }
@@ -67,7 +86,20 @@ public final class Ingest {
   private @Nullable Place resume(Content content) throws IOException {
     Place last = followed;
     followed = null;
-    return last != null && last.isStillIn(content) ? last : Place.find(content, store).orElse(null);
+    return last != null && last.isStillIn(content) ? last : null;
+  }
+
+  /** Where the content's new lines begin, or null. It is made to end at the next seam. */
+  private @Nullable Place locate(Content content, Plan plan) throws IOException {
+    Place place = Place.find(content, store).orElse(null);
+    // Delimited text cannot be read without the header at its start.
+    if (place != null && (plan.isLog || content.settings().format() == Format.JSONL)) {
+      OptionalLong seam = Seam.find(content, place.offset(), store, plan.isLog);
+      if (seam.isPresent()) {
+        content.endAt(seam.getAsLong());
+      }
+    }
+    return place;
   }
 
   /** Where neither option nor name says, a named time column means CSV, and else it is a log. */

@@ -48,12 +48,9 @@ final class Place {
     byte[] buffer = new byte[BUFFER_BYTES];
     Bookmark longest = null;
     try (InputStream in = content.open()) {
-      for (Bookmark mark :
-          known.stream().sorted(Comparator.comparingLong(Bookmark::length)).toList()) {
-        while (print.length() < mark.length() && print.agreesWith(mark)) {
-          if (!print.readTowards(mark.length(), in, buffer)) {
-            return Optional.empty();
-          }
+      for (Bookmark mark : shortestFirst(known)) {
+        if (!print.readUpTo(mark, in, buffer)) {
+          return Optional.empty();
         }
         longest = print.isAt(mark) ? mark : longest;
       }
@@ -75,6 +72,27 @@ final class Place {
       }
       return new Place(longest.id(), head, print, known).unlessAtEnd(in);
     }
+  }
+
+  /**
+   * Whether the text starts with all of a bookmark's bytes, or is the start of them. One line is no
+   * evidence, since two hosts may log the same one.
+   */
+  static boolean isKnown(InputStream in, int firstLineBytes, List<Bookmark> marks)
+      throws IOException {
+    var print = new Fingerprint();
+    byte[] buffer = new byte[BUFFER_BYTES];
+    for (Bookmark mark : shortestFirst(marks)) {
+      boolean fits = !print.readUpTo(mark, in, buffer) || print.isAt(mark);
+      if (fits && print.length() > firstLineBytes) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static List<Bookmark> shortestFirst(List<Bookmark> marks) {
+    return marks.stream().sorted(Comparator.comparingLong(Bookmark::length)).toList();
   }
 
   long offset() {

@@ -19,6 +19,10 @@ record Bookmarks(Sql sql) {
         head);
   }
 
+  List<Long> heads() throws IOException {
+    return sql.list("SELECT DISTINCT head FROM files", row -> row.getLong(1));
+  }
+
   /** Adds a bookmark, or moves the one of its id forward. */
   void save(Bookmark mark) throws IOException {
     sql.update(
@@ -33,7 +37,7 @@ record Bookmarks(Sql sql) {
   }
 
   void copyFrom(Bookmarks other) throws IOException {
-    for (long head : other.sql.list("SELECT DISTINCT head FROM files", row -> row.getLong(1))) {
+    for (long head : other.heads()) {
       for (Bookmark mark : other.withHead(head)) {
         save(mark);
       }

@@ -5,6 +5,8 @@ import dev.headcount.visitors.Span;
 import dev.headcount.visitors.Tally;
 import dev.headcount.visitors.Visits;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +25,14 @@ record Snapshot(Sql sql, Timeline timeline) implements Visits {
 
   @Override
   public Optional<Span> extent() throws IOException {
-    return totals().extent();
+    return totals().extentUpTo(Long.MAX_VALUE);
+  }
+
+  @Override
+  public Optional<Span> extentAt(Instant now) throws IOException {
+    long tomorrow = Timeline.quarterOf(now.plus(Duration.ofDays(1)).getEpochSecond());
+    Optional<Span> plausible = totals().extentUpTo(tomorrow);
+    return plausible.isPresent() ? plausible : extent();
   }
 
   @Override

@@ -35,13 +35,12 @@ record Totals(Sql sql, Timeline timeline) {
     return sql.number("SELECT sum(hits) FROM totals WHERE level = ?", Timeline.TOP);
   }
 
-  Optional<Span> extent() throws IOException {
-    return hits() == 0
-        ? Optional.empty()
-        : Optional.of(
-            Timeline.quarters(
-                sql.number("SELECT min(cell) FROM totals WHERE level = 0"),
-                sql.number("SELECT max(cell) FROM totals WHERE level = 0") + 1));
+  Optional<Span> extentUpTo(long lastQuarter) throws IOException {
+    long first = sql.number("SELECT min(cell) FROM totals WHERE level = 0");
+    return sql.first(
+        "SELECT cell FROM totals WHERE level = 0 AND cell <= ? ORDER BY cell DESC LIMIT 1",
+        row -> Timeline.quarters(first, row.getLong(1) + 1),
+        lastQuarter);
   }
 
   /** Adds crowds to their quarters, and to every cell above. */

@@ -125,6 +125,11 @@ public final class VisitorStore implements Visits.Source, Closeable {
     return snapshot(sql -> new Bookmarks(sql).withHead(head));
   }
 
+  /** The hashes of the first lines of all content that was read. */
+  public List<Long> heads() throws IOException {
+    return snapshot(sql -> new Bookmarks(sql).heads());
+  }
+
   /** What told visitors apart in the logs read so far. */
   public Optional<String> identity() throws IOException {
     return snapshot(sql -> new Settings(sql).get(Settings.IDENTITY));

@@ -1,6 +1,6 @@
 // The series with its error band. Periods are placed by number, so that the browser's zone has no say.
 
-import { bounds, byId, compact, element, figure, number, tick, title } from './format.js';
+import { bounds, byId, compact, element, figure, hitCount, tick, title } from './format.js';
 
 const LABEL_WIDTH = 84;
 const MOST_DOTS = 45;
@@ -102,7 +102,7 @@ function showReadout(index) {
   readout.replaceChildren(
     element('p', {}, title(point.start, step)),
     element('strong', {}, figure(point.visitors), point.visitors.estimate === 1 ? ' visitor' : ' visitors'),
-    element('p', {}, bounds(point.visitors), point.hits === undefined ? null : ` · ${number(point.hits)} hits`));
+    element('p', {}, bounds(point.visitors), point.hits === undefined ? null : ` · ${hitCount(point.hits)}`));
   const x = plot.over.offsetLeft + plot.valToPos(index, 'x');
   const left = x > box.clientWidth / 2 ? x - readout.offsetWidth - 12 : x + 12;
   readout.style.left = `${Math.max(0, Math.min(left, box.clientWidth - readout.offsetWidth))}px`;

@@ -1,6 +1,6 @@
 // The parts of the page that are plain figures.
 
-import { badge, byId, date, element, figure, number, period } from './format.js';
+import { badge, byId, date, element, figure, hitCount, number, period } from './format.js';
 import { choose, toggleFilter } from './view.js';
 
 /** Each rolling window's name, and its name when it ends with an old log. */
@@ -25,7 +25,7 @@ export function showWindows(windows, isOld) {
 
 function aside(count) {
   if (count.hits === undefined) return [period(count)];
-  const hits = element('span', {}, `${number(count.hits)} ${count.hits === 1 ? 'hit' : 'hits'}`);
+  const hits = element('span', {}, hitCount(count.hits));
   return hasBots(count) ? [element('span', {}, figure(count.withoutBots), ' without bots'), hits] : [hits];
 }
 
@@ -61,11 +61,10 @@ export function showLoyalty(loyalty, hasEarlierData) {
   const total = loyalty.new.estimate + loyalty.returning.estimate;
   const share = 100 * loyalty.returning.estimate / Math.max(total, 1);
   byId('loyalty-period').textContent =
-    hasEarlierData ? `Against ${period(loyalty.before)}` : 'Nothing is stored before this range';
-  byId('returning-share').textContent = hasEarlierData ? `${Math.round(share)}%` : '–';
+    hasEarlierData ? `Against ${period(loyalty.before)}` : 'Needs a range with visits before it';
+  byId('returning-share').textContent = hasEarlierData && total > 0 ? `${Math.round(share)}%` : '–';
   byId('ring-returning').style.strokeDasharray = `${share} ${100 - share}`;
   byId('ring-new').classList.toggle('unfilled', total === 0 || !hasEarlierData);
-  byId('loyalty').replaceChildren(
-    fact('Returning', figure(loyalty.returning), badge(loyalty.returning)),
-    fact('New', figure(loyalty.new), badge(loyalty.new)));
+  const known = estimate => (hasEarlierData ? [figure(estimate), badge(estimate)] : ['–']);
+  byId('loyalty').replaceChildren(fact('Returning', ...known(loyalty.returning)), fact('New', ...known(loyalty.new)));
 }

@@ -79,3 +79,5 @@ export function title(start, step) {
   };
   return (step === 'week' ? 'Week of ' : '') + formatter(parts[step]).format(wallClock(start));
 }
+
+export const hitCount = hits => `${number(hits)} ${hits === 1 ? 'hit' : 'hits'}`;

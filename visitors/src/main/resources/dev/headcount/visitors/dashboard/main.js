@@ -14,6 +14,7 @@ const UNAUTHORIZED = 401;
 let status = null;
 let statusProblem = null;
 let view = null;
+let latestDay = null;
 let shownVersion = null;
 let shownView = null;
 
@@ -26,6 +27,8 @@ const windowsLane = new Lane(async signal => {
   const at = latestIfOld(status);
   const windows = await get('rolling', { at, zone: chosen().zone }, signal);
   showWindows(windows, at !== null);
+  latestDay = firstDay(windows.today);
+  showPulse();
   view = resolve(status, windows);
   showControls();
   status.dimensions.filter(dimension => !tables.has(dimension)).forEach(addTable);
@@ -97,7 +100,7 @@ function showPulse() {
   Object.assign(byId('pulse'), {
     hidden: false,
     className: isLive ? 'pulse live' : 'pulse',
-    textContent: isLive ? 'Live' : statusProblem ? 'Offline' : `Data up to ${date(lastDay(status))}`,
+    textContent: isLive ? 'Live' : statusProblem ? 'Offline' : `Data up to ${date(latestDay ?? lastDay(status))}`,
   });
 }
 

@@ -1,7 +1,7 @@
 // What the reader has chosen to see. The URL is its only home, so that it can be shared.
 
 import { queryString } from './api.js';
-import { addDays, daysIn, firstDay } from './format.js';
+import { addDays, daysIn, firstDay, lastDay } from './format.js';
 
 const DAYS_OF = { '7d': 7, '30d': 30, '90d': 90, '12m': 365 };
 const DAY = 86_400_000;
@@ -38,8 +38,8 @@ export function resolve(status, windows) {
   const isFiltered = view.dimension !== null && view.value.length > 0;
   const hasHours = !isFiltered && !status.daily;
   const preset = view.from || view.to ? null : view.range ?? defaultPreset(status);
-  const range = preset ? rangeOf(preset, windows) : { from: view.from, to: view.to };
-  const days = daysIn({ from: range.from ?? status.from, to: range.to ?? status.to });
+  const range = preset ? rangeOf(preset, windows, status) : { from: view.from, to: view.to };
+  const days = daysIn(preset === 'all' ? status : { from: range.from ?? status.from, to: range.to ?? status.to });
   const by = view.by ?? stepFor(days);
   return {
     preset,
@@ -55,15 +55,15 @@ function defaultPreset(status) {
   return days > 30 ? '30d' : days > 1 || status.daily ? 'all' : '24h';
 }
 
-function rangeOf(preset, windows) {
+function rangeOf(preset, windows, status) {
   if (preset === '24h') {
     const { from, to } = windows.last24Hours ?? windows.today;
     return { from, to };
   }
   const today = firstDay(windows.today);
-  return Object.hasOwn(DAYS_OF, preset)
-    ? { from: addDays(today, 1 - DAYS_OF[preset]), to: today }
-    : { from: null, to: null };
+  if (Object.hasOwn(DAYS_OF, preset)) return { from: addDays(today, 1 - DAYS_OF[preset]), to: today };
+  // An open end would reach out to any visit that a wrong clock has put years ahead.
+  return { from: null, to: latestIfOld(status) || today > lastDay(status) ? today : lastDay(status) };
 }
 
 function stepFor(days) {

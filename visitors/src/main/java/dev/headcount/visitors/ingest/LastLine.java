@@ -1,0 +1,41 @@
+package dev.headcount.visitors.ingest;
+
+import dev.headcount.input.Format;
+import java.util.regex.Pattern;
+
+/** Tells a last line that lacks only its line end from one that is still being written. */
+final class LastLine {
+  private static final Pattern STATUS_AND_SIZE = Pattern.compile("\" \\d{3} [\\d-]");
+  private static final Pattern ESCAPE = Pattern.compile("\\\\.");
+
+  private LastLine() {}
+
+  /** Judges by the end of a text. */
+  static boolean isHalfWritten(String end, Format format) {
+    int start = Math.max(end.lastIndexOf('\n'), end.lastIndexOf('\r')) + 1;
+    String line = end.substring(start).strip();
+    if (line.isEmpty()) {
+      return false;
+    }
+    String before = end.substring(0, start).strip();
+    return switch (format) {
+      case LOG -> !isWholeLogLine(line, before.substring(before.lastIndexOf('\n') + 1));
+      case JSONL -> !line.endsWith("}");
+      default -> false;
+    };
+  }
+
+  /**
+   * It has the quoted fields of the line before it, or without one those of the combined format.
+   */
+  private static boolean isWholeLogLine(String line, String previous) {
+    long quotes = quotes(line);
+    return STATUS_AND_SIZE.matcher(line).find()
+        && quotes % 2 == 0
+        && quotes >= (previous.isEmpty() ? 6 : quotes(previous));
+  }
+
+  private static long quotes(String line) {
+    return ESCAPE.matcher(line).replaceAll("").chars().filter(c -> c == '"').count();
+  }
+}
