@@ -135,6 +135,26 @@ class ProgressTest extends LogFixture {
   }
 
   @Test
+  void aStreamWithAnyJumpsCountsInFullOnceAndThenOnlyItsGrowth() throws IOException {
+    var random = new Random(2);
+    int next = 0;
+    for (int stream = 0; stream < 10; stream++) {
+      var text = new StringBuilder();
+      for (int growth = 0; growth < 5; growth++) {
+        int first = next;
+        for (int part = 0; part < 2; part++) {
+          int count = random.nextBoolean() ? 1 : 15 + random.nextInt(20);
+          String date = "%02d/Mar".formatted(1 + random.nextInt(9));
+          text.append(lines(next, next + count).replace("03/Mar", date));
+          next += count;
+        }
+        assertThat(pipe(text.toString())).isEqualTo(next - first);
+        assertThat(pipe(text.toString())).isZero();
+      }
+    }
+  }
+
+  @Test
   void aPipedLogWithAGapIsStillOneFileToTheFollower() throws IOException {
     String text = day(1, 30) + day(9, 30);
     pipe(text);

@@ -74,17 +74,13 @@ final class Place {
     }
   }
 
-  /**
-   * Whether the text starts with all of a bookmark's bytes, or is the start of them. One line is no
-   * evidence, since two hosts may log the same one.
-   */
-  static boolean isKnown(InputStream in, int firstLineBytes, List<Bookmark> marks)
-      throws IOException {
+  /** Whether the text starts with all of a bookmark's bytes, or is the start of them. */
+  static boolean isKnown(InputStream in, int tooFewBytes, List<Bookmark> marks) throws IOException {
     var print = new Fingerprint();
     byte[] buffer = new byte[BUFFER_BYTES];
     for (Bookmark mark : shortestFirst(marks)) {
       boolean fits = !print.readUpTo(mark, in, buffer) || print.isAt(mark);
-      if (fits && print.length() > firstLineBytes) {
+      if (fits && print.length() > tooFewBytes) {
         return true;
       }
     }

@@ -76,7 +76,7 @@ final class Seam {
         int start = isInsideLine ? text.indexOf('\n') + 1 : 0;
         for (int end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
           if ((watchesTime && jumps(text, start, end))
-              || startsKnownFile(bytes, start, end, origin + start)) {
+              || startsKnownFile(bytes, start, end, origin + start, from)) {
             return OptionalLong.of(origin + start);
           }
         }
@@ -89,7 +89,7 @@ final class Seam {
     return OptionalLong.empty();
   }
 
-  private boolean startsKnownFile(byte[] bytes, int start, int end, long offset)
+  private boolean startsKnownFile(byte[] bytes, int start, int end, long offset, long from)
       throws IOException {
     int length = end - start - (end > start && bytes[end - 1] == '\r' ? 1 : 0);
     long head = ValueHash.of(bytes, start, Math.min(length, Content.HEAD_BYTES));
@@ -99,7 +99,8 @@ final class Seam {
     }
     try (InputStream in = content.open()) {
       in.skipNBytes(offset);
-      return Place.isKnown(in, end + 1 - start, store.bookmarks(head));
+      // Two hosts may log the same line, so one is no evidence, except right behind a bookmark.
+      return Place.isKnown(in, offset == from ? 0 : end + 1 - start, store.bookmarks(head));
     }
   }
 
