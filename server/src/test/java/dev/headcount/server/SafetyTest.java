@@ -153,8 +153,11 @@ class SafetyTest extends ServerFixture {
     InstantSource heldClock =
         () -> {
           turnstile.lock();
-          turnstile.unlock();
-          return Instant.now();
+          try {
+            return Instant.now();
+          } finally {
+            turnstile.unlock();
+          }
         };
     start(options -> options.clock(heldClock));
     wire.ask("PING");
