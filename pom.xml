@@ -44,8 +44,8 @@
     <google-java-format.version>1.28.0</google-java-format.version>
 
     <error-prone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</error-prone.options>
-    <!-- A module adds its tests' JVM options here. -->
-    <argLine></argLine>
+    <!-- The tests' JVM options. zstd, SQLite and Netty load native code, and Jazzer an agent. -->
+    <argLine>--enable-native-access=ALL-UNNAMED -XX:+EnableDynamicAgentLoading -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>

@@ -148,6 +148,10 @@ final class JsonLinesParser implements Layout.Parser {
       start = place(json.currentLocation()) - 1;
       if (token == JsonToken.START_OBJECT) {
         readObject(json, paths, batch);
+        if (takesAll) {
+          // Its keys are the columns, whether or not this thread has yet seen a scalar here.
+          return;
+        }
       } else {
         readArray(json, paths, batch);
       }

@@ -12,6 +12,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonLinesTest {
   @Test
+  void anObjectIsNoValueOfAKeyThatIsElsewhereNull() throws IOException {
+    assertThat(Read.of("t.jsonl", "{\"u\":null}\n{\"u\":{\"id\":1}}\n").lines())
+        .containsExactly("|1");
+  }
+
+  @Test
   void valuesAreTheTextThatACsvWouldHold() throws IOException {
     String text =
         """
