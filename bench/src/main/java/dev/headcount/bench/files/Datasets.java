@@ -37,6 +37,19 @@ final class Datasets {
             out.append("u").append(random.nextInt(30_000_000)).append("@example.com\n"));
   }
 
+  /** Addresses of 40 to 400 bytes in several alphabets, 0.9 GB. */
+  static Path longLines() throws IOException {
+    return file(
+        "long-lines.txt",
+        "",
+        4_000_000,
+        (out, row, random) ->
+            out.append("https://example.com/")
+                .append("статья-記事-é/".repeat(random.nextInt(1, 17)))
+                .append(random.nextInt(100_000))
+                .append('\n'));
+  }
+
   static Path fewLines() throws IOException {
     return file("few-lines.txt", "", 1_000, (out, row, random) -> out.append(row).append('\n'));
   }

@@ -9,6 +9,7 @@ import dev.headcount.testkit.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -38,19 +39,13 @@ public final class FilesSuite {
         new Part(
             "gzip",
             report -> column(report, "one column of 8 gzipped CSVs", Datasets.gzipFolder(), 1.5)),
-        new Part("scale", FilesSuite::scale));
+        new Part("scale", FilesSuite::scale),
+        new Part("corners", FilesSuite::corners));
   }
 
   private static void lines(Report report) throws IOException, InterruptedException {
     Path file = Datasets.lines();
-    String table = "read_csv('" + file + "', header = false, columns = {'line': 'VARCHAR'})";
-    compare(
-        report,
-        "1.1 GB of lines",
-        Programs.headcount("count", file),
-        "SELECT approx_count_distinct(line) FROM " + table,
-        3,
-        150);
+    compare(report, "1.1 GB of lines", Programs.headcount("count", file), linesQuery(file), 3, 150);
   }
 
   private static void smallFile(Report report) throws IOException, InterruptedException {
@@ -119,11 +114,60 @@ public final class FilesSuite {
         "ten times the CSV: memory", "times", whole.peakMegabytes() / tenth.peakMegabytes(), 1.1);
   }
 
+  /** Inputs and settings that nothing was tuned to. */
+  private static void corners(Report report) throws IOException, InterruptedException {
+    Path lines = Datasets.lines();
+    List<String> query = duckDb(linesQuery(lines));
+    for (String option : List.of("--precision=10", "--precision=18", "--sketch=pcsa")) {
+      race(report, "1.1 GB of lines, " + option, Programs.headcount("count", option, lines), query);
+    }
+    race(
+        report,
+        "1.1 GB of lines from a pipe",
+        piped(lines, Programs.headcount("count")),
+        piped(lines, duckDb(linesQuery(Path.of("/dev/stdin")))));
+    Path wordy = Datasets.longLines();
+    race(
+        report,
+        "long non-ASCII lines",
+        Programs.headcount("count", wordy),
+        duckDb(linesQuery(wordy)));
+    Path csv = Datasets.csv();
+    race(
+        report,
+        "two columns as one key",
+        Programs.headcount("count", "--column", "user", "--column", "country", csv),
+        duckDb("SELECT approx_count_distinct((\"user\", country)) FROM '" + csv + "'"));
+  }
+
+  private static void race(Report report, String work, List<String> ours, List<String> duckDb)
+      throws IOException, InterruptedException {
+    double peer = Programs.time(duckDb, RUNS).seconds();
+    report.compare(
+        work, "s", Programs.time(ours, RUNS).seconds(), Map.of("DuckDB", peer), Report.NO_TARGET);
+  }
+
+  private static List<String> piped(Path file, List<String> command) {
+    var line = new ArrayList<>(Programs.peer("sh", "-c", "cat \"$0\" | \"$@\"", file));
+    line.addAll(command);
+    return line;
+  }
+
+  private static String linesQuery(Path file) {
+    return "SELECT approx_count_distinct(line) FROM read_csv('"
+        + file
+        + "', header = false, columns = {'line': 'VARCHAR'})";
+  }
+
+  private static List<String> duckDb(String sql) {
+    return Programs.peer("duckdb", "-csv", "-c", sql);
+  }
+
   private static void compare(
       Report report, String work, List<String> command, String sql, double target, double megabytes)
       throws IOException, InterruptedException {
     Timing ours = Programs.time(command, RUNS);
-    Timing duckdb = Programs.time(Programs.peer("duckdb", "-csv", "-c", sql), RUNS);
+    Timing duckdb = Programs.time(duckDb(sql), RUNS);
     report.compare(work, "s", ours.seconds(), Map.of("DuckDB", duckdb.seconds()), target);
     report.limit(
         "peak memory (DuckDB " + Report.figure(duckdb.peakMegabytes()) + " MB)",

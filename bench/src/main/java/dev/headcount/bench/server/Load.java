@@ -23,6 +23,11 @@ interface Load {
 
   /** One command from redis-benchmark, which draws each {@code #} in it from 0 to 999. */
   static Load of(String command, int pipeline) {
+    return of(command, pipeline, CLIENTS, Keys.COUNT);
+  }
+
+  /** The same from this many clients, with each {@code #} drawn from this many numbers. */
+  static Load of(String command, int pipeline, int clients, int numbers) {
     return (port, commands) -> {
       var line =
           new ArrayList<>(
@@ -31,13 +36,13 @@ interface Load {
                   "-p",
                   port,
                   "-c",
-                  CLIENTS,
+                  clients,
                   "-n",
                   commands,
                   "-P",
                   pipeline,
                   "-r",
-                  Keys.COUNT,
+                  numbers,
                   "--csv"));
       line.addAll(List.of(command.replace("#", "__rand_int__").split(" ")));
       // The columns end in: per second, mean, least, p50, p95, p99, most.

@@ -1,5 +1,7 @@
 package dev.headcount.bench.server;
 
+import static dev.headcount.bench.Report.NO_TARGET;
+
 import dev.headcount.bench.Report;
 import dev.headcount.bench.Suite;
 import dev.headcount.bench.Suite.Part;
@@ -18,6 +20,7 @@ public final class ServerSuite {
         new Part("add", ServerSuite::add),
         new Part("union", ServerSuite::union),
         new Part("unpipelined", ServerSuite::unpipelined),
+        new Part("corners", ServerSuite::corners),
         new Part("small-keys", Footprint::ofSmallKeys),
         new Part("dense-keys", Footprint::ofDenseKeys));
   }
@@ -68,6 +71,25 @@ public final class ServerSuite {
     try (var race = new Race(report)) {
       race.run("PFADD, not pipelined", dense, Load.of("PFADD k:#" + ELEMENT, 1), 60_000, 0.95);
       race.run("PFCOUNT, not pipelined", dense, Load.of("PFCOUNT k:#", 1), 60_000, 0.95);
+    }
+  }
+
+  /** Loads that nothing was tuned to. */
+  private static void corners(Report report) throws IOException, InterruptedException {
+    Keys mixed = Keys.sized(1, 1_000_000);
+    Load crowd = Load.of("PFADD k:#" + ELEMENT, 16, 1000, Keys.COUNT);
+    Load scattered = Load.of("PFADD k:# #", 64, Load.CLIENTS, 1_000_000);
+    Load wordy = Load.of("PFADD k:# " + "https://example.com/page".repeat(8) + "/#", 16);
+    try (var race = new Race(report)) {
+      race.run("PFADD from 1,000 connections, pipeline 16", mixed, crowd, 320_000, NO_TARGET);
+      race.run("PFADD over a million keys, pipeline 64", Keys.NONE, scattered, 960_000, NO_TARGET);
+      race.run("PFADD of 200-byte elements, pipeline 16", mixed, wordy, 160_000, NO_TARGET);
+      race.run(
+          "PFCOUNT of 7 sparse and dense keys, pipeline 16",
+          mixed,
+          Load.of("PFCOUNT" + " k:#".repeat(7), 16),
+          16_000,
+          NO_TARGET);
     }
   }
 
