@@ -13,7 +13,6 @@
 
   <properties>
     <netty.version>4.2.21.Final</netty.version>
-    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencies>

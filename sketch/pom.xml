@@ -48,7 +48,6 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
-              <legacyMode>true</legacyMode>
             </configuration>
           </execution>
         </executions>
