@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
  * Searches byte arrays a word at a time. An array must reach {@link #PADDING} bytes past the place
  * where a search ends.
  */
-final class Bytes {
+public final class Bytes {
   static final int PADDING = 64;
 
   private static final VarHandle LONGS =
@@ -40,6 +40,32 @@ final class Bytes {
       long found = firstZero(word ^ first) | firstZero(word ^ second) | firstZero(word ^ third);
       if (found != 0) {
         return at + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+  }
+
+  /** In a {@link Batch}'s bytes, the first place of either ASCII character, or else {@code to}. */
+  public static int findEither(byte[] bytes, int from, int to, char one, char other) {
+    int at = from;
+    long found;
+    do {
+      long word = word(bytes, at);
+      found = firstZero(word ^ pattern(one)) | firstZero(word ^ pattern(other));
+      at += Long.numberOfTrailingZeros(found) >>> 3;
+    } while (found == 0 && at < to);
+    return Math.min(at, to);
+  }
+
+  /** The first place whose byte is not one of these ASCII characters. There must be one. */
+  static int skipRange(byte[] bytes, int from, char lowest, char highest) {
+    for (int at = from; ; at += Long.BYTES) {
+      long word = word(bytes, at);
+      long low = word & ~HIGH_BITS;
+      long below = ~(low + pattern(0x80 - lowest));
+      long above = low + pattern(0x7f - highest);
+      long outside = (below | above | word) & HIGH_BITS;
+      if (outside != 0) {
+        return at + (Long.numberOfTrailingZeros(outside) >>> 3);
       }
     }
   }

@@ -67,12 +67,7 @@ public final class ClientAddress {
 
   /** Whether these bytes need no normalising, as a plain IPv4 address does not. */
   static boolean isNormal(byte[] bytes, int start, int end) {
-    for (int at = start; at < end; at++) {
-      if (bytes[at] < '-' || bytes[at] > '9') {
-        return false;
-      }
-    }
-    return true;
+    return Bytes.skipRange(bytes, start, '-', '9') >= end;
   }
 
   /** Proxies also write {@code unknown}, and some formats have another header in this place. */

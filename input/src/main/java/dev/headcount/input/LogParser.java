@@ -6,23 +6,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 final class LogParser implements Layout.Parser {
 
   private final LogLayout layout;
+  private final LogLines lines;
   private final LogScanner scanner;
   private final int forwarded;
-  private final long newlines;
 
   LogParser(LogLayout layout) {
     this.layout = layout;
-    scanner = new LogScanner(layout.format, layout.newline());
+    lines = new LogLines(layout.newline());
+    scanner = new LogScanner(layout.format, lines, layout.newline());
     forwarded = layout.format.indexOf("forwarded_for");
-    newlines = Bytes.pattern(layout.newline());
   }
 
   @Override
   public void parse(Batch batch) {
     batch.clear(layout.columns, layout.names);
     Block block = batch.block;
+    lines.begin(block);
     for (int at = block.start; at < block.end; batch.lines++) {
-      int lineEnd = Bytes.find(block.bytes, at, newlines);
+      int lineEnd = lines.next(block.bytes);
       int start = Bytes.afterByteOrderMark(block.bytes, at);
       addLine(batch, start, Bytes.withoutReturns(block.bytes, start, lineEnd));
       at = lineEnd + 1;
@@ -95,10 +96,7 @@ final class LogParser implements Layout.Parser {
   private void setFromRequest(
       Batch batch, int row, int column, LogLayout.Reading reading, int start, int end) {
     byte[] bytes = batch.bytes();
-    int methodEnd = start;
-    while (methodEnd < end && bytes[methodEnd] >= 'A' && bytes[methodEnd] <= 'Z') {
-      methodEnd++;
-    }
+    int methodEnd = Math.min(Bytes.skipRange(bytes, start, 'A', 'Z'), end);
     if (methodEnd == start || methodEnd == end || bytes[methodEnd] != ' ') {
       return;
     }

@@ -1,19 +1,14 @@
 package dev.headcount.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.Arrays;
 
 /** Finds the parts of one access-log line at a time, in place. */
 final class LogScanner {
   private static final long BACKSLASHES = Bytes.pattern('\\');
 
-  private final byte[] prefix;
-  private final byte[][] suffixes;
-
-  /** What ends each part: the first byte of its suffix. */
-  private final long[] stops;
-
+  private final LogLines lines;
+  private final LogLiteral prefix;
+  private final LogLiteral[] suffixes;
   private final long newlines;
   private final int required;
   private final int status;
@@ -22,32 +17,32 @@ final class LogScanner {
   private final int[] bounds;
   private boolean hasEscapes;
 
-  LogScanner(LogFormat format, byte newline) {
-    int count = format.parts.size();
-    prefix = format.prefix.getBytes(UTF_8);
-    suffixes = new byte[count][];
-    stops = new long[count];
+  /** The first of the line's marks that no suffix has used. */
+  private int nextMark;
+
+  LogScanner(LogFormat format, LogLines lines, byte newline) {
+    this.lines = lines;
+    prefix = new LogLiteral(format.prefix);
+    suffixes =
+        format.parts.stream().map(part -> new LogLiteral(part.suffix())).toArray(LogLiteral[]::new);
     newlines = Bytes.pattern(newline);
-    for (int part = 0; part < count; part++) {
-      suffixes[part] = format.parts.get(part).suffix().getBytes(UTF_8);
-      stops[part] = Bytes.pattern(suffixes[part].length > 0 ? suffixes[part][0] & 0xff : ' ');
-    }
     required = format.required;
     status = format.indexOf("status");
     time = format.indexOf("time");
     user = format.indexOf("user");
-    bounds = new int[2 * count];
+    bounds = new int[2 * suffixes.length];
   }
 
-  /** Scans a line that ends before {@code end}, and says whether it has the format. */
+  /** Scans the current line, which ends before {@code end}, and says whether it has the format. */
   boolean scan(byte[] bytes, int start, int end) {
-    if (!startsWith(bytes, start, end, prefix)) {
+    if (!prefix.isAt(bytes, start, end)) {
       return false;
     }
     hasEscapes = false;
+    nextMark = lines.firstMark();
     int at = start + prefix.length;
     for (int part = 0; part < suffixes.length; part++) {
-      int partEnd = findSuffix(bytes, at, end, part);
+      int partEnd = findSuffix(bytes, at, end, suffixes[part]);
       bounds[2 * part] = at;
       if (partEnd < 0) {
         return endsEarly(bytes, part, end) && isPlausible(bytes);
@@ -79,21 +74,38 @@ final class LogScanner {
     if (part < required - 1) {
       return false;
     }
-    bounds[2 * part + 1] = findStop(bytes, start(part), end, part);
+    LogLiteral suffix = suffixes[part];
+    boolean isMarked =
+        suffix.quoteAt == 0 && !lines.hasBackslash() && lines.place(nextMark) >= start(part);
+    bounds[2 * part + 1] =
+        isMarked ? Math.min(lines.place(nextMark), end) : findStop(bytes, start(part), end, suffix);
     Arrays.fill(bounds, 2 * part + 2, bounds.length, 0);
     return true;
   }
 
   /** The place of the text that follows a part, or -1. */
-  private int findSuffix(byte[] bytes, int from, int end, int part) {
-    byte[] suffix = suffixes[part];
+  private int findSuffix(byte[] bytes, int from, int end, LogLiteral suffix) {
     if (suffix.length == 0) {
       return end;
     }
+    if (suffix.quotes > 0 && !lines.hasBackslash()) {
+      return findByQuote(bytes, from, end, suffix);
+    }
     for (int at = from; at < end; at++) {
-      at = findStop(bytes, at, end, part);
-      // A list of addresses has a space after each comma.
-      if (startsWith(bytes, at, end, suffix) && !(suffix[0] == ' ' && isInList(bytes, from, at))) {
+      at = findStop(bytes, at, end, suffix);
+      if (endsPart(bytes, from, at, end, suffix)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  /** Tries the line's quotes alone, and so passes over its long values without reading them. */
+  private int findByQuote(byte[] bytes, int from, int end, LogLiteral suffix) {
+    for (int mark = nextMark; lines.place(mark) < end; mark++) {
+      int at = lines.place(mark) - suffix.quoteAt;
+      if (at >= from && endsPart(bytes, from, at, end, suffix)) {
+        nextMark = mark + suffix.quotes;
         return at;
       }
     }
@@ -101,9 +113,9 @@ final class LogScanner {
   }
 
   /** The place of the first byte that may end a part and is not escaped, or the line's end. */
-  private int findStop(byte[] bytes, int from, int end, int part) {
+  private int findStop(byte[] bytes, int from, int end, LogLiteral suffix) {
     for (int at = from; at < end; at += 2) {
-      at = Bytes.find(bytes, at, stops[part], BACKSLASHES, newlines);
+      at = Bytes.find(bytes, at, Bytes.pattern(suffix.first), BACKSLASHES, newlines);
       if (bytes[at] != '\\') {
         return Math.min(at, end);
       }
@@ -112,8 +124,10 @@ final class LogScanner {
     return end;
   }
 
-  private static boolean isInList(byte[] bytes, int from, int at) {
-    return at > from && bytes[at - 1] == ',';
+  private static boolean endsPart(byte[] bytes, int from, int at, int end, LogLiteral suffix) {
+    // A list of addresses has a space after each comma.
+    return suffix.isAt(bytes, at, end)
+        && !(suffix.first == ' ' && at > from && bytes[at - 1] == ',');
   }
 
   /** Other text may have the same spaces and brackets, but hardly a status and a time. */
@@ -137,17 +151,5 @@ final class LogScanner {
     return end - start == 3
         ? bytes[start] >= '0' && bytes[start] <= '9'
         : end - start == 1 && bytes[start] == '-';
-  }
-
-  private static boolean startsWith(byte[] bytes, int at, int end, byte[] text) {
-    if (text.length > end - at) {
-      return false;
-    }
-    for (int i = 0; i < text.length; i++) {
-      if (bytes[at + i] != text[i]) {
-        return false;
-      }
-    }
-    return true;
   }
 }

@@ -121,6 +121,20 @@ class AccessLogTest {
   }
 
   @Test
+  void aValueEndsOnlyWhereAllOfTheTextBehindItStands() throws IOException {
+    LogFormat format = LogFormat.parse("\"$http_user_agent\" upstream=\"$upstream\" $remote_addr");
+    String text =
+        """
+        "a" upstreams"b" upstream="c" 192.0.2.1
+        "a\\" upstream="b" upstream="c" 192.0.2.2
+        """;
+    var settings = new InputSettings(null, format, null, null, true, List.of(), null, false, 1);
+    Selection columns = Read.named("agent", "upstream", "ip");
+    assertThat(Read.of(Read.source("stdin", text), settings, columns, Read.WHOLE).lines())
+        .containsExactly("a\" upstreams\"b|c|192.0.2.1", "a\" upstream=\"b|c|192.0.2.2");
+  }
+
+  @Test
   void aFormatThatCannotBeReadIsRefused() {
     assertThatThrownBy(() -> LogFormat.parse(" - [] ")).hasMessageContaining("no variable");
     assertThatThrownBy(() -> LogFormat.parse("$host$status")).hasMessageContaining("$status");

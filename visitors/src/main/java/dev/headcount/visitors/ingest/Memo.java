@@ -29,9 +29,13 @@ final class Memo<T> {
   T of(long key, byte[] bytes, int from, int to) {
     int slot = (int) key & (SLOTS - 1);
     if (keys[slot] != key || results[slot] == null) {
-      results[slot] = function.apply(new String(bytes, from, to - from, UTF_8));
+      results[slot] = compute(bytes, from, to);
       keys[slot] = key;
     }
     return (T) results[slot];
+  }
+
+  private T compute(byte[] bytes, int from, int to) {
+    return function.apply(new String(bytes, from, to - from, UTF_8));
   }
 }

@@ -3,6 +3,7 @@ package dev.headcount.visitors.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headcount.input.Batch;
+import dev.headcount.input.Bytes;
 import dev.headcount.input.ClientAddress;
 import dev.headcount.input.Column;
 import dev.headcount.visitors.store.Dimensions;
@@ -45,26 +46,44 @@ final class Requests {
   private byte[][] origins = {};
   private boolean hasPublicClient;
 
-  /** Makes room for the rows of this batch. */
-  void begin(Batch batch) {
+  /**
+   * Works the rows out, and notes whose client says that it is a bot. Rows with a negative time are
+   * no hits.
+   */
+  void read(Batch batch, long[] seconds, boolean[] areBots) {
     if (pageEnds.length < batch.size()) {
       pageEnds = new int[2 * batch.size()];
       origins = new byte[2 * batch.size()][];
     }
+    for (int row = 0; row < batch.size() && !hasPublicClient; row++) {
+      hasPublicClient =
+          seconds[row] >= 0
+              && !privates.of(batch.bytes(), batch.start(row, IP), end(batch, row, IP));
+    }
+    readAgents(batch, areBots);
+    readPaths(batch);
   }
 
-  /** Works a row out, and returns whether its client says that it is a bot. */
-  boolean read(Batch batch, int row) {
-    byte[] bytes = batch.bytes();
-    if (!hasPublicClient) {
-      hasPublicClient = !privates.of(bytes, batch.start(row, IP), end(batch, row, IP));
+  private void readAgents(Batch batch, boolean[] areBots) {
+    for (int row = 0; row < batch.size(); row++) {
+      areBots[row] = bots.of(batch.bytes(), batch.start(row, AGENT), end(batch, row, AGENT));
     }
+  }
+
+  private void readPaths(Batch batch) {
+    for (int row = 0; row < batch.size(); row++) {
+      readPath(batch, row);
+    }
+  }
+
+  private void readPath(Batch batch, int row) {
+    byte[] bytes = batch.bytes();
     int from = batch.start(row, PATH);
     int to = end(batch, row, PATH);
     pageEnds[row] = 0;
     origins[row] = NONE;
     if (from < to && bytes[from] == '/' && wasServed(batch, row)) {
-      int pathEnd = find(bytes, from, to, '?', '#');
+      int pathEnd = Bytes.findEither(bytes, from, to, '?', '#');
       switch (kindOf(bytes, from, pathEnd)) {
         case PAGE -> {
           pageEnds[row] = pathEnd;
@@ -74,7 +93,6 @@ final class Requests {
         case ASSET -> {}
       }
     }
-    return bots.of(bytes, batch.start(row, AGENT), end(batch, row, AGENT));
   }
 
   /** Tags the latest hit with what {@link #read} found in this row. */
@@ -124,7 +142,7 @@ final class Requests {
   private byte[] source(byte[] bytes, int from, int to) {
     for (int at = from; at < to; ) {
       int start = bytes[at] == '?' ? at + 1 : at;
-      int end = find(bytes, start, to, '&', '#');
+      int end = Bytes.findEither(bytes, start, to, '&', '#');
       int value = start + UTM_SOURCE.length;
       if (value < end && Arrays.equals(bytes, start, value, UTM_SOURCE, 0, UTM_SOURCE.length)) {
         return sources.of(bytes, value, end);
@@ -142,17 +160,10 @@ final class Requests {
       return NONE;
     }
     // Only the scheme and host are looked up, since those repeat.
-    int slash = find(bytes, from, to, '/', '?');
+    int slash = Bytes.findEither(bytes, from, to, '/', '?');
     boolean hasScheme = slash + 1 < to && bytes[slash + 1] == '/';
-    return hosts.of(bytes, from, hasScheme ? find(bytes, slash + 2, to, '/', '?') : slash);
-  }
-
-  private static int find(byte[] bytes, int from, int to, char one, char other) {
-    int at = from;
-    while (at < to && bytes[at] != one && bytes[at] != other) {
-      at++;
-    }
-    return at;
+    return hosts.of(
+        bytes, from, hasScheme ? Bytes.findEither(bytes, slash + 2, to, '/', '?') : slash);
   }
 
   private static int end(Batch batch, int row, int column) {

@@ -37,12 +37,10 @@ final class Rows {
       visitors = new long[seconds.length];
       bots = new boolean[seconds.length];
     }
+    readTimes(batch);
+    readVisitors(batch);
     if (requests != null) {
-      requests.begin(batch);
-    }
-    firstBadTime = "";
-    for (int row = 0; row < batch.size(); row++) {
-      readRow(batch, row);
+      requests.read(batch, seconds, bots);
     }
   }
 
@@ -61,22 +59,31 @@ final class Rows {
     outcome.hasPublicClient |= requests == null || requests.hasPublicClient();
   }
 
-  private void readRow(Batch batch, int row) {
+  private void readTimes(Batch batch) {
+    firstBadTime = "";
+    for (int row = 0; row < batch.size(); row++) {
+      seconds[row] = time(batch, row);
+    }
+  }
+
+  private void readVisitors(Batch batch) {
+    for (int row = 0; row < batch.size(); row++) {
+      visitors[row] = visitor(batch, row);
+    }
+  }
+
+  private long time(Batch batch, int row) {
     int from = batch.start(row, plan.time);
     int to = from + batch.length(row, plan.time);
     if (!hasVisitor(batch, row)) {
-      seconds[row] = from == to ? BLANK : NO_VISITOR;
-      return;
+      return from == to ? BLANK : NO_VISITOR;
     }
     try {
-      seconds[row] = times.epochSecond(batch.bytes(), from, to);
+      return times.epochSecond(batch.bytes(), from, to);
     } catch (InvalidRequestException e) {
-      seconds[row] = BAD_TIME;
       firstBadTime = firstBadTime.isEmpty() ? String.valueOf(e.getMessage()) : firstBadTime;
-      return;
+      return BAD_TIME;
     }
-    visitors[row] = visitor(batch, row);
-    bots[row] = requests != null && requests.read(batch, row);
   }
 
   private void addRow(Hits hits, Batch batch, int row) {

@@ -1,6 +1,7 @@
 package dev.headcount.visitors.store;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A crowd that is taking hits. Their hashes wait in a list and enter its sketches many at a time:
@@ -13,7 +14,8 @@ final class Arrivals {
   /** A place in the list, and later the hash's share of a sketch. */
   private static final int BYTES_A_PLACE = 16;
 
-  private final Crowd crowd = new Crowd();
+  /** The hits that no longer wait. Most values never have any. */
+  private @Nullable Crowd settled;
 
   /** People fill it from the front, and bots from the back. */
   private long[] waiting = new long[FIRST_CAPACITY];
@@ -28,8 +30,13 @@ final class Arrivals {
     return grown;
   }
 
-  /** The crowd of all hits so far. */
+  /**
+   * Hands over the crowd of all hits so far, and forgets them. A crowd that it kept would outlive
+   * being stored, and be copied by the garbage collector.
+   */
   Crowd settle() {
+    Crowd crowd = settled == null ? new Crowd() : settled;
+    settled = null;
     crowd.add(waiting, 0, people, false);
     crowd.add(waiting, waiting.length - bots, bots, true);
     people = 0;
@@ -40,7 +47,7 @@ final class Arrivals {
   private int makeRoom() {
     int length = waiting.length;
     if (length == MAX_CAPACITY) {
-      settle();
+      settled = settle();
       return 0;
     }
     long[] grown = Arrays.copyOf(waiting, 2 * length);
