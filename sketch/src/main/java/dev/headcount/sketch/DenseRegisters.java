@@ -281,7 +281,7 @@ final class DenseRegisters implements Registers {
   public int[] histogram() {
     int[] tally = counts;
     if (tally == null) {
-      tally = Nibbles.count(words, 1 << precision);
+      tally = BitPlanes.count(words, 1 << precision);
       uncountedAdds = 0;
     }
     int[] histogram = new int[Ranks.max(precision) + 1];
@@ -358,7 +358,7 @@ final class DenseRegisters implements Registers {
   /** Counts the nibbles unless they are counted, and lifts the floor to the lowest register. */
   private void settle() {
     if (counts == null) {
-      counts = Nibbles.count(words, 1 << precision);
+      counts = BitPlanes.count(words, 1 << precision);
     }
     int[] tally = counts;
     while (tally[0] == 0) {

@@ -14,15 +14,11 @@ final class Nibbles {
   private static final long LOW_BITS = 0x7777777777777777L;
   private static final long TOP_BITS = 0x8888888888888888L;
 
-  /** {@link #count} works on this many words at a time, in arrays that stay in the cache. */
-  private static final int BLOCK_WORDS = 1024;
-
-  private static final ThreadLocal<long[][]> PLANES =
-      ThreadLocal.withInitial(() -> new long[4][BLOCK_WORDS / 4]);
-
   private Nibbles() {}
 
-  /** Zeros for this many numbers, padded to the four words that {@link #count} reads at a time. */
+  /**
+   * Zeros for this many numbers, padded to the four words that {@link BitPlanes} reads at a time.
+   */
   static long[] allocate(int count) {
     return new long[Math.max(4, count / 16)];
   }
@@ -44,10 +40,8 @@ final class Nibbles {
   static void max(long[] target, long[] source, int amount) {
     if (amount == 0) {
       maxEach(target, source);
-    } else if (amount < 8) {
-      maxEachLowered(target, source, amount * ONES);
     } else if (amount < MAX) {
-      maxEachLoweredFar(target, source, (amount - 8) * ONES);
+      maxEachLowered(target, source, amount * ONES, amount / 2 * ONES);
     }
   }
 
@@ -64,18 +58,13 @@ final class Nibbles {
     }
   }
 
-  private static void maxEachLowered(long[] target, long[] source, long amounts) {
+  private static void maxEachLowered(long[] target, long[] source, long amounts, long halves) {
     for (int i = 0; i < target.length; i++) {
-      target[i] = max(target[i], lower(source[i], amounts));
-    }
-  }
-
-  private static void maxEachLoweredFar(long[] target, long[] source, long pastEight) {
-    for (int i = 0; i < target.length; i++) {
-      // Only a number with its top bit set is left, and that bit goes.
-      long difference = (source[i] | TOP_BITS) - pastEight;
-      long enough = difference & source[i] & TOP_BITS;
-      target[i] = max(target[i], difference & (enough - (enough >>> 3)));
+      long differing = source[i] ^ target[i];
+      long lead = halfLead(source[i], differing);
+      // Takes leads above 2 * half. One of exactly the amount may go either way: it is a tie.
+      long taken = fill(lead & ((lead | TOP_BITS) - halves) & TOP_BITS);
+      target[i] = (target[i] ^ (differing & taken)) - (amounts & taken);
     }
   }
 
@@ -87,9 +76,17 @@ final class Nibbles {
 
   private static long max(long a, long b) {
     long differing = a ^ b;
-    // (a + ~b) / 2 cannot overflow a nibble, and has its top bit set where a > b.
-    long greater = ((a & differing) + (~(differing >>> 1) & LOW_BITS)) & TOP_BITS;
-    return b ^ (differing & ((greater << 1) - (greater >>> 3)));
+    return b ^ (differing & fill(halfLead(a, differing) & TOP_BITS));
+  }
+
+  /** (a - b + 15) / 2 for each pair, given a ^ b. It fits a nibble, and is 8 or more if a > b. */
+  private static long halfLead(long a, long differing) {
+    return (a & differing) + (~(differing >>> 1) & LOW_BITS);
+  }
+
+  /** Turns each 8 into 15. */
+  private static long fill(long topBits) {
+    return (topBits << 1) - (topBits >>> 3);
   }
 
   /** Each amount is at most 7, so with the top bits set no nibble borrows from the next. */
@@ -97,98 +94,6 @@ final class Nibbles {
     long difference = (word | TOP_BITS) - amounts;
     long enough = (difference | word) & TOP_BITS;
     return difference & ((enough - (enough >>> 3)) | (word & TOP_BITS));
-  }
-
-  /**
-   * How many of the first {@code total} numbers have each value; the rest must be 0.
-   *
-   * <p>Four words are transposed into four bit planes of 64 numbers. Population counts then give,
-   * for each set of planes, how many numbers have at least those bits, and inclusion and exclusion
-   * turn that into how many have exactly those. It is several times faster than a count per number.
-   */
-  static int[] count(long[] words, int total) {
-    int[] counts = new int[MAX + 1];
-    for (int from = 0; from < words.length; from += BLOCK_WORDS) {
-      countPlanes(words, from, Math.min(BLOCK_WORDS, words.length - from), counts);
-    }
-    counts[0] = total;
-    for (int bit = 1; bit <= 8; bit <<= 1) {
-      for (int value = 0; value <= MAX; value++) {
-        if ((value & bit) == 0) {
-          counts[value] -= counts[value | bit];
-        }
-      }
-    }
-    return counts;
-  }
-
-  /** Adds up, for each set of bits, how many numbers in at most one block of words have them. */
-  private static void countPlanes(long[] words, int from, int length, int[] counts) {
-    long[][] planes = PLANES.get();
-    int size = length / planes.length;
-    for (int plane = 0; plane < planes.length; plane++) {
-      System.arraycopy(words, from + plane * size, planes[plane], 0, size);
-    }
-    long[] ones = planes[0];
-    long[] twos = planes[1];
-    long[] fours = planes[2];
-    long[] eights = planes[3];
-    swapBits(ones, twos, size, 1, 0x5555555555555555L);
-    swapBits(fours, eights, size, 1, 0x5555555555555555L);
-    swapBits(ones, fours, size, 2, 0x3333333333333333L);
-    swapBits(twos, eights, size, 2, 0x3333333333333333L);
-    countLowBits(ones, twos, size, counts);
-    countWithin(fours, ones, twos, size, counts, 4);
-    countWithin(eights, ones, twos, size, counts, 8);
-    for (int i = 0; i < size; i++) {
-      fours[i] &= eights[i];
-    }
-    countWithin(fours, ones, twos, size, counts, 12);
-  }
-
-  /** A step of the transposition. The JIT vectorises it only between separate arrays. */
-  private static void swapBits(long[] low, long[] high, int size, int shift, long mask) {
-    for (int i = 0; i < size; i++) {
-      long a = low[i];
-      long b = high[i];
-      long swap = ((a >>> shift) ^ b) & mask;
-      high[i] = b ^ swap;
-      low[i] = a ^ (swap << shift);
-    }
-  }
-
-  private static void countLowBits(long[] ones, long[] twos, int size, int[] counts) {
-    int withOne = 0;
-    int withTwo = 0;
-    int withBoth = 0;
-    for (int i = 0; i < size; i++) {
-      withOne += Long.bitCount(ones[i]);
-      withTwo += Long.bitCount(twos[i]);
-      withBoth += Long.bitCount(ones[i] & twos[i]);
-    }
-    counts[1] += withOne;
-    counts[2] += withTwo;
-    counts[3] += withBoth;
-  }
-
-  /** The same among the numbers in {@code within}, which are those that have these high bits. */
-  private static void countWithin(
-      long[] within, long[] ones, long[] twos, int size, int[] counts, int highBits) {
-    int all = 0;
-    int withOne = 0;
-    int withTwo = 0;
-    int withBoth = 0;
-    for (int i = 0; i < size; i++) {
-      long one = within[i] & ones[i];
-      all += Long.bitCount(within[i]);
-      withOne += Long.bitCount(one);
-      withTwo += Long.bitCount(within[i] & twos[i]);
-      withBoth += Long.bitCount(one & twos[i]);
-    }
-    counts[highBits] += all;
-    counts[highBits + 1] += withOne;
-    counts[highBits + 2] += withTwo;
-    counts[highBits + 3] += withBoth;
   }
 
   /** The low eight numbers of a word, one to a byte. */

@@ -45,11 +45,22 @@ final class Outliers {
 
   /** Visits them in no particular order. */
   void forEach(Registers.Visitor visitor) {
-    for (int entry : slots) {
-      if (entry != 0) {
+    // A branch on whether each slot is free would be mispredicted about every other time.
+    for (int first = 0; first < slots.length; first += Integer.SIZE) {
+      for (int filled = filledFrom(first); filled != 0; filled &= filled - 1) {
+        int entry = slots[first + Integer.numberOfTrailingZeros(filled)];
         visitor.visit(entry >>> VALUE_BITS, entry & VALUE_MASK);
       }
     }
+  }
+
+  /** A bit for each of the next 32 slots, set if it is in use. */
+  private int filledFrom(int first) {
+    int filled = 0;
+    for (int slot = Math.min(slots.length, first + Integer.SIZE) - 1; slot >= first; slot--) {
+      filled = filled << 1 | -(slots[slot] & VALUE_MASK) >>> 31;
+    }
+    return filled;
   }
 
   Outliers copy() {
