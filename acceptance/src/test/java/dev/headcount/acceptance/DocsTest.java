@@ -75,7 +75,11 @@ class DocsTest {
         body = body.replace(SERVER_URL, SERVER_URL + ":" + server.port());
       }
       Files.writeString(shell.folder().resolve("Example.java"), PROGRAM.replace("BODY", body));
-      printed = shell.output("LC_ALL=C.UTF-8 java -cp '" + Shell.HOME + "/lib/*' Example.java");
+      printed =
+          shell.output(
+              "LC_ALL=C.UTF-8 java --enable-native-access=ALL-UNNAMED -cp '"
+                  + Shell.HOME
+                  + "/lib/*' Example.java");
     }
     assertThat(printed.lines().filter(line -> line.startsWith("> ")))
         .containsExactlyElementsOf(
