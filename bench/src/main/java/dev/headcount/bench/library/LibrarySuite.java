@@ -4,6 +4,7 @@ import static dev.headcount.bench.Report.NO_TARGET;
 
 import dev.headcount.bench.Report;
 import dev.headcount.bench.Suite;
+import dev.headcount.bench.pcsa.PcsaSuite;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +65,7 @@ public final class LibrarySuite {
   private static void threads(Report report) throws RunnerException {
     for (int threads : new int[] {1, Runtime.getRuntime().availableProcessors()}) {
       Race.run(SharedBenchmark.class, "add", options -> options.threads(threads))
-          .compare(report, "add to a shared sketch, in each of " + threads + " threads", NO_TARGET);
+          .compare(report, "add to a shared sketch, threads: " + threads, NO_TARGET);
     }
   }
 
@@ -82,6 +83,10 @@ public final class LibrarySuite {
         .compare(report, "union of 30, tiny to large", NO_TARGET);
     read("union", Map.of("smallest", "5", "largest", "50"))
         .compare(report, "union of 30 tiny sketches", NO_TARGET);
+    if (!PcsaSuite.PEERS_CAN_SAVE) {
+      System.err.println("skipped: DataSketches 6.2 cannot save a sketch on this JDK");
+      return;
+    }
     read("write", Map.of()).compare(report, "write a full sketch", NO_TARGET);
     read("read", Map.of()).compare(report, "read a full sketch", NO_TARGET);
   }

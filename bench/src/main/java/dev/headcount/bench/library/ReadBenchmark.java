@@ -34,9 +34,20 @@ public class ReadBenchmark {
   private final List<com.dynatrace.hash4j.distinctcount.HyperLogLog> hlls = new ArrayList<>();
   private final List<UltraLogLog> ulls = new ArrayList<>();
   private final List<HllSketch> dataSketches = new ArrayList<>();
-  private HllSketch fourBit;
   private byte[] oursSaved;
-  private byte[] fourBitSaved;
+
+  /** A state of its own, because DataSketches cannot make it on every JDK. */
+  @State(Scope.Thread)
+  public static class FourBit {
+    private HllSketch sketch;
+    private byte[] saved;
+
+    @Setup
+    public void save(ReadBenchmark sketches) {
+      sketch = sketches.dataSketches.get(0).copyAs(TgtHllType.HLL_4);
+      saved = sketch.toCompactByteArray();
+    }
+  }
 
   @Setup
   public void fill() {
@@ -54,9 +65,7 @@ public class ReadBenchmark {
         dataSketches.get(i).update(hash);
       }
     }
-    fourBit = dataSketches.get(0).copyAs(TgtHllType.HLL_4);
     oursSaved = ours.get(0).toBytes();
-    fourBitSaved = fourBit.toCompactByteArray();
   }
 
   @Benchmark
@@ -109,8 +118,8 @@ public class ReadBenchmark {
   }
 
   @Benchmark
-  public Object writeDataSketches() {
-    return fourBit.toCompactByteArray();
+  public Object writeDataSketches(FourBit fourBit) {
+    return fourBit.sketch.toCompactByteArray();
   }
 
   @Benchmark
@@ -119,7 +128,7 @@ public class ReadBenchmark {
   }
 
   @Benchmark
-  public Object readDataSketches() {
-    return HllSketch.heapify(fourBitSaved);
+  public Object readDataSketches(FourBit fourBit) {
+    return HllSketch.heapify(fourBit.saved);
   }
 }

@@ -12,7 +12,7 @@ import org.openjdk.jmh.runner.RunnerException;
 /** PCSA against DataSketches' CPC and Theta and against Redis's value. Only speed is timed. */
 public final class PcsaSuite {
   /** DataSketches 6.2 refuses to save or open a sketch on a JDK after 21. */
-  static final boolean PEERS_CAN_SAVE = Runtime.version().feature() <= 21;
+  public static final boolean PEERS_CAN_SAVE = Runtime.version().feature() <= 21;
 
   /** Writing and reading may take three times as long as CPC's. */
   private static final double A_THIRD = 1.0 / 3;
