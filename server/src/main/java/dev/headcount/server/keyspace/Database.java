@@ -234,7 +234,9 @@ public final class Database {
   /** Deletes expired keys in the next stretch of the table. */
   void sweep() {
     int slots = Math.min(SWEPT_SLOTS, table.capacity());
-    for (int keys = 0; slots > 0 && keys < SWEPT_KEYS && table.expiring() > 0; ) {
+    // A fixed number would fall ever further behind clients that set keys faster than that.
+    int most = Math.max(SWEPT_KEYS, table.expiring() / 4);
+    for (int keys = 0; slots > 0 && keys < most && table.expiring() > 0; ) {
       if (sweptTo >= table.capacity()) {
         sweptTo = 0;
       }
