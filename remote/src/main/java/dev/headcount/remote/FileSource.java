@@ -115,7 +115,7 @@ final class FileSource extends Source {
   /** Keys of one database that travel together. */
   private final class Batch {
     private final Sink sink;
-    private List<Entry> entries = new ArrayList<>();
+    private List<StringEntry> entries = new ArrayList<>();
     private List<SetEntry> sets = new ArrayList<>();
     private int database;
     private long bytes;
@@ -137,7 +137,7 @@ final class FileSource extends Source {
       if (expires && life <= 0) {
         expiredKeys++;
       } else if (entry.value() instanceof RdbValue.Text text) {
-        entries.add(new Entry(entry.key(), text.bytes(), life));
+        entries.add(new StringEntry(entry.key(), text.bytes(), life));
       } else if (entry.value() instanceof RdbValue.Members set) {
         sets.add(new SetEntry(entry.key(), set.members(), life));
       } else if (entry.value() instanceof RdbValue.Foreign foreign) {

@@ -95,8 +95,8 @@ public final class Inventory {
     }
 
     @Override
-    public void strings(int database, List<Entry> batch) {
-      for (Entry entry : batch) {
+    public void strings(int database, List<StringEntry> batch) {
+      for (StringEntry entry : batch) {
         if (RedisValue.hasValidHeader(entry.value())) {
           sketches++;
         } else {

@@ -22,6 +22,7 @@ import redis.clients.jedis.ClientSetInfoConfig;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.DefaultJedisSocketFactory;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisDataException;
@@ -32,18 +33,30 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 final class Link implements Closeable {
   static final String CLUSTER_NODE = "this is one node of a Redis Cluster, which is not supported";
 
-  private static final int CONNECT_MILLIS = 10_000;
-  private static final int REPLY_MILLIS = 60_000;
+  private static final int CONNECT_SECONDS = 10;
+  private static final int REPLY_SECONDS = 60;
 
   private final RedisUrl url;
+  private final int replySeconds;
   private final Connection connection;
+  private boolean hasReplied;
   private int unanswered;
   private int database;
 
   Link(RedisUrl url) throws IOException {
+    this(url, REPLY_SECONDS);
+  }
+
+  Link(RedisUrl url, int replySeconds) throws IOException {
     this.url = url;
+    this.replySeconds = replySeconds;
+    DefaultJedisClientConfig settings = settings();
     try {
-      connection = new Connection(new HostAndPort(url.host(), url.port()), settings());
+      var sockets =
+          new DefaultJedisSocketFactory(new HostAndPort(url.host(), url.port()), settings);
+      connection =
+          new Connection(
+              () -> new WatchedSocket(sockets.createSocket(), 1000 * replySeconds), settings);
     } catch (JedisException e) {
       throw failure(e);
     }
@@ -91,6 +104,10 @@ final class Link implements Closeable {
 
   /** Queues a command, whose arguments are bytes, text and numbers. */
   void send(Command command, Object... arguments) throws IOException {
+    // Jedis would connect again, without the login and in database 0.
+    if (!connection.isConnected()) {
+      throw new IOException(url + ": the connection is closed");
+    }
     try {
       connection.sendCommand(new CommandArguments(command).addObjects(arguments));
       unanswered++;
@@ -104,7 +121,9 @@ final class Link implements Closeable {
     try {
       int count = unanswered;
       unanswered = 0;
-      return connection.getMany(count).stream().map(value -> new Reply(this, value)).toList();
+      List<Object> values = connection.getMany(count);
+      hasReplied |= count > 0;
+      return values.stream().map(value -> new Reply(this, value)).toList();
     } catch (JedisException e) {
       throw failure(e);
     }
@@ -145,16 +164,25 @@ final class Link implements Closeable {
           ? "the server needs a password, as in redis://:PASSWORD@host"
           : message;
     }
-    Throwable cause = e.getSuppressed().length > 0 ? e.getSuppressed()[0] : e.getCause();
+    // Jedis attaches the failure of each address that it has tried.
+    boolean wasConnecting = e.getSuppressed().length > 0;
+    Throwable cause = wasConnecting ? e.getSuppressed()[0] : e.getCause();
     if (cause instanceof UnknownHostException) {
       return "unknown host";
     }
     if (cause instanceof SSLException) {
       return "TLS failed: " + cause.getMessage();
     }
-    String message = String.valueOf((cause == null ? e : cause).getMessage());
+    boolean isTimeout = cause instanceof SocketTimeoutException;
+    if (isTimeout && wasConnecting) {
+      return "no connection within " + CONNECT_SECONDS + " s";
+    }
+    String message =
+        isTimeout
+            ? "no reply within " + replySeconds + " s"
+            : String.valueOf((cause == null ? e : cause).getMessage());
     boolean mayBeWrongScheme =
-        cause instanceof SocketTimeoutException || message.contains("reset") || cause == null;
+        !hasReplied && (isTimeout || message.contains("reset") || cause == null);
     return mayBeWrongScheme
         ? message + (url.usesTls() ? " (without TLS, use redis://)" : " (for TLS, use rediss://)")
         : message;
@@ -165,8 +193,8 @@ final class Link implements Closeable {
     return DefaultJedisClientConfig.builder()
         .serverDefaultProtocol()
         .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
-        .connectionTimeoutMillis(CONNECT_MILLIS)
-        .socketTimeoutMillis(REPLY_MILLIS)
+        .connectionTimeoutMillis(1000 * CONNECT_SECONDS)
+        .socketTimeoutMillis(1000 * replySeconds)
         .ssl(url.usesTls())
         .sslSocketFactory(trusting(url.trustedCertificates()))
         .build();

@@ -42,8 +42,8 @@ final class Merges {
   }
 
   /** Returns a result for each entry. */
-  static List<Result> run(Link link, List<Entry> entries, LifeRule rule) throws IOException {
-    for (Entry entry : entries) {
+  static List<Result> run(Link link, List<StringEntry> entries, LifeRule rule) throws IOException {
+    for (StringEntry entry : entries) {
       sendTransaction(link, entry);
     }
     List<Reply> replies = link.replies();
@@ -57,7 +57,7 @@ final class Merges {
   }
 
   /** Reads one transaction's replies, and queues the change of life that it calls for. */
-  private static Result finish(Link link, Entry entry, List<Reply> replies, LifeRule rule)
+  private static Result finish(Link link, StringEntry entry, List<Reply> replies, LifeRule rule)
       throws IOException {
     for (Reply reply : replies) {
       if (reply.isKeyForbidden()) {
@@ -94,7 +94,7 @@ final class Merges {
     }
   }
 
-  private static void sendTransaction(Link link, Entry entry) throws IOException {
+  private static void sendTransaction(Link link, StringEntry entry) throws IOException {
     byte[] key = entry.key();
     byte[] scratch = ScratchKey.of(key);
     link.send(Command.MULTI);

@@ -57,12 +57,7 @@ public final class Migration implements AutoCloseable {
    * @throws IllegalArgumentException if only {@code to} names a database
    */
   public static Migration between(RedisUrl from, RedisUrl to) throws IOException {
-    return between(from, to, "*");
-  }
-
-  /** The same for the keys that match a pattern such as {@code visits:*}. */
-  public static Migration between(RedisUrl from, RedisUrl to, String pattern) throws IOException {
-    Source source = Source.server(from, pattern);
+    Source source = Source.server(from, "*");
     try {
       return of(source, to);
     } catch (IOException | IllegalArgumentException e) {
@@ -136,7 +131,7 @@ public final class Migration implements AutoCloseable {
     }
 
     @Override
-    public void strings(int database, List<Entry> batch) throws IOException {
+    public void strings(int database, List<StringEntry> batch) throws IOException {
       selectFor(database);
       lostTtls += new Transfer(target, resultsIn(database)).run(batch);
     }

@@ -142,7 +142,7 @@ public final class RedisUrl implements Serializable {
   }
 
   /** In PEM, or null for Java's own authorities. */
-  public @Nullable String trustedCertificates() {
+  @Nullable String trustedCertificates() {
     return trustedCertificates;
   }
 

@@ -115,12 +115,12 @@ public final class RemoteSketches implements Closeable {
       throw new IllegalArgumentException("a TTL must be at least a millisecond, not " + ttl);
     }
     long life = ttl == null ? Merges.FOR_EVER : ttl.toMillis();
-    var entries = new ArrayList<Entry>();
+    var entries = new ArrayList<StringEntry>();
     sketches.forEach(
         (key, sketch) ->
-            entries.add(new Entry(KeyNames.bytes(key), RedisFormat.write(sketch), life)));
+            entries.add(new StringEntry(KeyNames.bytes(key), RedisFormat.write(sketch), life)));
     var results = new ArrayList<Merges.Result>();
-    for (List<Entry> batch : batches(entries)) {
+    for (List<StringEntry> batch : batches(entries)) {
       // FOR_EVER is below every life: no TTL changes nothing, and a TTL ends an endless life.
       results.addAll(Merges.run(link, batch, Math::max));
     }

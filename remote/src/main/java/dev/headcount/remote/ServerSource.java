@@ -185,7 +185,7 @@ final class ServerSource extends Source {
       link.send(Command.PTTL, key);
     }
     List<Reply> replies = link.replies();
-    var entries = new ArrayList<Entry>();
+    var entries = new ArrayList<StringEntry>();
     for (int i = 0; i < keys.size(); i++) {
       Reply value = replies.get(2 * i);
       if (value.isKeyForbidden()) {
@@ -196,7 +196,7 @@ final class ServerSource extends Source {
       if (value.isWrongType()) {
         sink.unreadable(database, keys.get(i), "it is no longer a string");
       } else if (!value.isNull() && (life > 0 || life == Merges.FOR_EVER)) {
-        entries.add(new Entry(keys.get(i), value.bytes(), life));
+        entries.add(new StringEntry(keys.get(i), value.bytes(), life));
       }
     }
     sink.strings(database, entries);

@@ -17,7 +17,7 @@ public abstract sealed class Source implements Closeable permits ServerSource, F
 
   /** Takes the keys of a source. */
   interface Sink {
-    void strings(int database, List<Entry> batch) throws IOException;
+    void strings(int database, List<StringEntry> batch) throws IOException;
 
     void sets(int database, List<SetEntry> batch) throws IOException;
 

@@ -31,7 +31,7 @@ final class Transfer {
   }
 
   /** A sketch, and its outcome unless the check fails. */
-  private record Sent(Entry entry, HyperLogLog sketch, Outcome outcome) {}
+  private record Sent(StringEntry entry, HyperLogLog sketch, Outcome outcome) {}
 
   private final Link target;
   private final Listener listener;
@@ -44,7 +44,7 @@ final class Transfer {
   }
 
   /** Returns how many keys lost a TTL by merging with one that had none. */
-  int run(List<Entry> entries) throws IOException {
+  int run(List<StringEntry> entries) throws IOException {
     List<Sent> mergeable = compare(create(entries));
     List<Merges.Result> results =
         Merges.run(target, mergeable.stream().map(Sent::entry).toList(), Transfer::longerLife);
@@ -65,14 +65,14 @@ final class Transfer {
   }
 
   /** Returns the entries whose keys the target already has. */
-  private List<Entry> create(List<Entry> entries) throws IOException {
-    for (Entry entry : entries) {
+  private List<StringEntry> create(List<StringEntry> entries) throws IOException {
+    for (StringEntry entry : entries) {
       Merges.sendCreate(target, entry.key(), entry.value(), entry.life());
     }
     List<Reply> replies = target.replies();
-    var existing = new ArrayList<Entry>();
+    var existing = new ArrayList<StringEntry>();
     for (int i = 0; i < entries.size(); i++) {
-      Entry entry = entries.get(i);
+      StringEntry entry = entries.get(i);
       if (replies.get(i).isKeyForbidden()) {
         listener.done(entry.key(), Outcome.SKIPPED, FORBIDDEN);
         continue;
@@ -92,14 +92,14 @@ final class Transfer {
   }
 
   /** Returns the entries that are sketches on both sides. */
-  private List<Sent> compare(List<Entry> existing) throws IOException {
-    for (Entry entry : existing) {
+  private List<Sent> compare(List<StringEntry> existing) throws IOException {
+    for (StringEntry entry : existing) {
       target.send(Command.GET, entry.key());
     }
     List<Reply> replies = target.replies();
     var mergeable = new ArrayList<Sent>();
     for (int i = 0; i < existing.size(); i++) {
-      Entry entry = existing.get(i);
+      StringEntry entry = existing.get(i);
       if (replies.get(i).isKeyForbidden()) {
         listener.done(entry.key(), Outcome.SKIPPED, FORBIDDEN);
         continue;

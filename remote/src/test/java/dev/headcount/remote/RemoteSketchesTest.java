@@ -9,6 +9,7 @@ import dev.headcount.sketch.HyperLogLog;
 import dev.headcount.testkit.RealRedis;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -181,6 +182,31 @@ class RemoteSketchesTest {
           .withMessage(strange.url() + ": the server takes no password")
           .withNoCause();
     }
+  }
+
+  @Test
+  void aClosedConnectionWritesToNoDatabase() throws IOException {
+    RemoteSketches closed = connect(redis.url() + "/3");
+    closed.close();
+
+    assertThatIOException()
+        .isThrownBy(() -> closed.merge(Map.of("day", HyperLogLog.create()), null))
+        .withMessage(redis.url() + "/3: the connection is closed");
+    assertThat(client.info("keyspace")).doesNotContain("keys=");
+  }
+
+  @Test
+  void aMigrationRunsFromJava() throws IOException {
+    client.pfadd("day", "alice", "bob");
+    var outcomes = new ArrayList<Migration.Outcome>();
+    try (var migration =
+        Migration.between(RedisUrl.parse(redis.url() + "/0"), RedisUrl.parse(redis.url() + "/1"))) {
+      migration.run((database, key, outcome, reason) -> outcomes.add(outcome));
+    }
+
+    assertThat(outcomes).containsExactly(Migration.Outcome.COPIED);
+    client.select(1);
+    assertThat(client.pfcount("day")).isEqualTo(2);
   }
 
   @Test

@@ -6,4 +6,4 @@ package dev.headcount.remote;
  * @param life milliseconds until it expires, or {@link Merges#FOR_EVER}
  */
 @SuppressWarnings("ArrayRecordComponent") // Entries are passed along, never compared.
-record Entry(byte[] key, byte[] value, long life) {}
+record StringEntry(byte[] key, byte[] value, long life) {}
