@@ -92,7 +92,7 @@ final class Decoder {
       case INTEGER_16 -> decimal((short) littleEndian(2));
       case INTEGER_32 -> decimal((int) littleEndian(4));
       case COMPRESSED -> compressedString();
-      default -> bytes((int) atMost(number(first), MAX_STRING_BYTES));
+      default -> bytes(stringLength(number(first)));
     };
   }
 
@@ -135,7 +135,7 @@ final class Decoder {
 
   long atMost(long number, long most) throws RdbException {
     if (number < 0 || number > most) {
-      throw damaged("the number " + Long.toUnsignedString(number) + " is too large");
+      throw damaged(tooLarge(number));
     }
     return number;
   }
@@ -159,12 +159,24 @@ final class Decoder {
     };
   }
 
+  /** A Redis can be set to allow longer strings, so one is not always damage. */
+  private int stringLength(long length) throws RdbException {
+    if (length < 0 || length > MAX_STRING_BYTES) {
+      throw failure("is damaged, or has a string of over 512 MiB", tooLarge(length));
+    }
+    return (int) length;
+  }
+
+  private static String tooLarge(long number) {
+    return "the number " + Long.toUnsignedString(number) + " is too large";
+  }
+
   private byte[] compressedString() throws IOException {
-    long packedLength = atMost(number(), MAX_STRING_BYTES);
-    long length = atMost(number(), Math.min(MAX_STRING_BYTES, packedLength * Lzf.MAX_EXPANSION));
-    byte[] packed = bytes((int) packedLength);
+    int packedLength = stringLength(number());
+    int length = stringLength(atMost(number(), (long) packedLength * Lzf.MAX_EXPANSION));
+    byte[] packed = bytes(packedLength);
     allocating.accept(length);
-    byte[] string = new byte[(int) length];
+    byte[] string = new byte[length];
     if (!Lzf.unpack(packed, string)) {
       throw damaged("a compressed string is invalid");
     }

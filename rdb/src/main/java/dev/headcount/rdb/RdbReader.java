@@ -7,8 +7,6 @@ import java.io.InputStream;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,14 +31,8 @@ public final class RdbReader {
   private final Values values;
   private final Predicate<byte[]> isWanted;
   private final Map<String, String> metadata = new LinkedHashMap<>();
-  private final SortedMap<String, Long> passedOver = new TreeMap<>();
   private int database;
   private boolean hasEnded;
-
-  /** Reads the header. */
-  public RdbReader(InputStream stream) throws IOException {
-    this(stream, key -> true, bytes -> {});
-  }
 
   /**
    * Reads the header.
@@ -107,18 +99,9 @@ public final class RdbReader {
     return Collections.unmodifiableMap(metadata);
   }
 
-  /** How many {@link RdbValue.Foreign} values of each type there were so far. */
-  public SortedMap<String, Long> passedOver() {
-    return Collections.unmodifiableSortedMap(passedOver);
-  }
-
   private RdbEntry entry(Values.Layout layout, long expiresAt) throws IOException {
     byte[] key = in.string();
-    var entry = new RdbEntry(database, key, expiresAt, layout.read(isWanted.test(key)));
-    if (entry.value() instanceof RdbValue.Foreign foreign) {
-      passedOver.merge(foreign.type(), 1L, Long::sum);
-    }
-    return entry;
+    return new RdbEntry(database, key, expiresAt, layout.read(isWanted.test(key)));
   }
 
   private void readMetadata() throws IOException {

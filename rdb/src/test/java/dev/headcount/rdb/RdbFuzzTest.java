@@ -67,7 +67,7 @@ class RdbFuzzTest {
   void aFileIsReadToItsEndAndNoFurther() throws IOException {
     byte[] file = sealed("REDIS0014", allRecords());
     var stream = new ByteArrayInputStream(Arrays.copyOf(file, file.length + 5));
-    var reader = new RdbReader(stream);
+    var reader = Samples.readerOf(stream);
 
     assertThat(Samples.entriesOf(reader)).map(Samples::describe).isEqualTo(ENTRIES);
     assertThat(reader.next()).isNull();
@@ -96,6 +96,8 @@ class RdbFuzzTest {
     assertRefused("REDIS0004", "", "older than Redis 2.6");
     assertRefused("*2\r\n$6\r\nS", "", "not RDB data");
     assertRefused("REDIS0009", "00 0161 80 7fffffff", "2147483647 is too large, at byte 17");
+    assertRefused("REDIS0009", "00 0161 80 20000000", "cut short");
+    assertRefused("REDIS0009", "00 0161 80 20000001", "a string of over 512 MiB");
     assertRefused("REDIS0009", "00 0161 c3 02 03 2000", "compressed string is invalid");
     assertRefused("REDIS0009", "0b 0161 0a 02000000 02000000 0100", "set of integers is invalid");
     assertRefused("REDIS0011", "14 0161 0b 0b000000 0100 f0ffffff7f", "packed set is cut short");

@@ -1,8 +1,6 @@
 package dev.headcount.rdb;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headcount.rdb.RdbValue.Foreign;
@@ -93,7 +91,7 @@ class RealFilesTest {
     "VALKEY, rdbcompression, yes",
     "VALKEY, rdbcompression, no"
   })
-  void stringsAndSetsAreReadAndAllElseIsCountedByType(Release release, String setting, String value)
+  void stringsAndSetsAreReadAndAllElseIsNamedByType(Release release, String setting, String value)
       throws IOException {
     try (RealRedis server = release.start("--" + setting, value);
         var client = new Jedis("127.0.0.1", server.port())) {
@@ -103,18 +101,14 @@ class RealFilesTest {
       client.functionLoad("#!lua name=l\nredis.register_function('f', function() return 1 end)");
       client.save();
       var file = new ByteArrayInputStream(Files.readAllBytes(server.folder().resolve("dump.rdb")));
-      var reader = new RdbReader(file);
+      var reader = Samples.readerOf(file);
       List<RdbEntry> entries = Samples.entriesOf(reader);
 
       List<String> held = held(client);
       assertThat(entries).map(Samples::describe).containsExactlyInAnyOrderElementsOf(held);
-      assertThat(reader.passedOver())
-          .containsKeys("list", "zset", "hash", "stream")
-          .isEqualTo(
-              held.stream()
-                  .map(line -> line.split(" ", -1)[3])
-                  .filter(type -> !type.matches("string|set"))
-                  .collect(groupingBy(type -> type, counting())));
+      assertThat(entries)
+          .map(entry -> entry.value().type())
+          .contains("list", "zset", "hash", "stream");
       assertThat(reader.metadata()).containsEntry("redis-bits", "64");
       assertThat(file.available()).isZero();
       for (RdbEntry entry : entries) {

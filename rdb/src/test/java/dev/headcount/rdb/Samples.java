@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -30,7 +31,11 @@ final class Samples {
   }
 
   static List<RdbEntry> entriesOf(byte[] file) throws IOException {
-    return entriesOf(new RdbReader(new ByteArrayInputStream(file)));
+    return entriesOf(readerOf(new ByteArrayInputStream(file)));
+  }
+
+  static RdbReader readerOf(InputStream in) throws IOException {
+    return new RdbReader(in, key -> true, bytes -> {});
   }
 
   static List<RdbEntry> entriesOf(RdbReader reader) throws IOException {
