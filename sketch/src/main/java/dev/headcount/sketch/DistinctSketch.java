@@ -34,7 +34,7 @@ public abstract sealed class DistinctSketch extends Sketch implements ValueSink
   /** Redis's precision: 16,384 buckets. */
   public static final int DEFAULT_PRECISION = 14;
 
-  /** The highest exact limit. Reaching it takes 2 GB. */
+  /** The highest exact limit. So many hashes take 2 GiB, and 3 GiB while their table last grows. */
   public static final int MAX_EXACT_LIMIT = ExactHashes.MAX_SIZE;
 
   private int precision;

@@ -172,6 +172,7 @@ class ValueTypesTest {
           hc_sketch_agg('a' COLLATE UNICODE_CI)   | cannot store strings with the collation UNICODE_CI
           hc_count_distinct()                     | call it as hc_count_distinct(x [, precision]
           hc_count_distinct(id, 3)                | precision must be from 4 to 22, not 3
+          hc_count_distinct(id, 23)               | precision must be from 4 to 22, not 23
           hc_count_distinct(id, 4294967310)       | precision 4294967310 is out of range
           hc_count_distinct(id, 0.01)             | a whole precision, such as 14
           hc_count_distinct(id, id)               | put them in a struct

@@ -139,7 +139,7 @@ public final class BloomChanges {
       if (code == FIRST) {
         edit.set(new Bloom(BloomChunks.start(bytes)));
       } else {
-        edit.undoneBy(FilterUndo.load(edit.value(Bloom.class).filter(), bytes));
+        edit.undoneBy(BloomChunks.load(edit.value(Bloom.class).filter(), bytes));
       }
       edit.finish();
     }

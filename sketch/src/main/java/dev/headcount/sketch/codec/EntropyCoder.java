@@ -69,8 +69,7 @@ final class EntropyCoder {
    * works on two at once. They are coded last to first, because decoding undoes the steps.
    */
   void write(byte[] symbols, BitWriter out) {
-    // A place for every byte spares the loop a check of bounds, and the register that it would
-    // take.
+    // A place for every byte spares the loop a check of bounds, and the register for it.
     Step[] steps = new Step[1 << Byte.SIZE];
     for (int symbol = 0; symbol + 1 < starts.length; symbol++) {
       int frequency = starts[symbol + 1] - starts[symbol];

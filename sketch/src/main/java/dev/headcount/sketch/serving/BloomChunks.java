@@ -21,26 +21,13 @@ public final class BloomChunks {
 
   private BloomChunks() {}
 
-  /** One piece. */
-  public static final class Chunk {
-    private final long cursor;
-    private final byte[] bytes;
-
-    private Chunk(long cursor, byte[] bytes) {
-      this.cursor = cursor;
-      this.bytes = bytes;
-    }
-
-    /** What to pass to {@link #next} for the piece after this one. */
-    public long cursor() {
-      return cursor;
-    }
-
-    /** The piece, which the caller may keep. */
-    public byte[] bytes() {
-      return bytes;
-    }
-  }
+  /**
+   * One piece.
+   *
+   * @param cursor what to pass to {@link #next} for the piece after this one
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Chunks are passed along, never compared.
+  public record Chunk(long cursor, byte[] bytes) {}
 
   /** The chunk at a cursor, which starts from 0; empty after the last. */
   public static Optional<Chunk> next(BloomFilter filter, long cursor) {
@@ -94,14 +81,10 @@ public final class BloomChunks {
   /**
    * Loads any chunk but the first. Their order does not matter, nor does loading one twice.
    *
+   * @return an action that undoes the loading
    * @throws SketchFormatException with nothing changed, if the chunk is damaged or does not fit
    */
-  public static void load(BloomFilter filter, byte[] chunk) {
-    loadUndoably(filter, chunk);
-  }
-
-  /** Loads a chunk, and returns an action that undoes that. */
-  static Runnable loadUndoably(BloomFilter filter, byte[] chunk) {
+  public static Runnable load(BloomFilter filter, byte[] chunk) {
     try {
       return BloomChunkCodec.readLater(filter.state(), chunk);
     } catch (UnreadableException e) {

@@ -15,11 +15,6 @@ public final class FilterUndo {
     return filter.state().undoOfAdding(hashes);
   }
 
-  /** Does {@link BloomChunks#load}, and returns an action that undoes it. */
-  public static Runnable load(BloomFilter filter, byte[] chunk) {
-    return BloomChunks.loadUndoably(filter, chunk);
-  }
-
   /** Undoes {@link CountMinSketch#addHash(long, long)}. */
   public static void subtract(CountMinSketch sketch, long hash, long count) {
     sketch.state().subtract(hash, count);

@@ -214,8 +214,7 @@ public final class ExactHashes implements SketchState {
 
   /** The hashes in rising signed order. */
   public long[] sorted() {
-    long[] hashes = hashes();
-    return HashSort.sort(hashes);
+    return HashSort.sort(hashes());
   }
 
   @Override

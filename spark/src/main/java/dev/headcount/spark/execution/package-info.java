@@ -1,4 +1,4 @@
-/** The first stage of aggregation, compiled. Public only so that Spark can reach it. */
+/** Our operators for both stages of aggregation. Public only so that Spark can reach it. */
 @NullMarked
 package dev.headcount.spark.execution;
 
