@@ -88,11 +88,15 @@ public final class DelimitedLayout implements Layout {
       addNames(Collections.nCopies(width, ""));
     }
     boolean isAssumed = settings.quoting() == null && found.quoting() == Quoting.DOUBLED;
-    mayBeUnquoted = isAssumed && found.delimiter() == '\t' && !finder.hasQuotedHeader();
+    mayBeUnquoted =
+        isAssumed
+            && found.delimiter() == '\t'
+            && !finder.hasQuotedHeader()
+            && !sample.showsQuoting(head.block().bytes);
     if (isAssumed) {
       rivalQuotings.add(Quoting.BACKSLASH);
     }
-    if (mayBeUnquoted && !sample.hasCellOfSeveralLines()) {
+    if (mayBeUnquoted) {
       rivalQuotings.add(Quoting.NONE);
     }
     shortRows = new ShortRows(sample, dataStart, names.size());

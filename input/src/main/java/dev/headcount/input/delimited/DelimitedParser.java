@@ -19,17 +19,18 @@ final class DelimitedParser implements Layout.Parser {
       "some quotes are not valid CSV, so their lines were read with another quoting; "
           + UserSetting.QUOTING
           + " sets it for every line";
-  private final String spannedRows =
-      "a quoted cell spans lines that look like rows; "
+  private final String joinedRows =
+      "quotes join lines that look like rows (give "
           + UserSetting.QUOTING.as("none")
-          + " counts each line as a row";
+          + " if each line is a row, or "
+          + UserSetting.QUOTING.as("doubled")
+          + " if they are one)";
   private final DelimitedLayout layout;
   private final FieldScanner scanner;
 
   /** Other quotings that the file may turn out to have, for records that make no sense in its. */
   private final List<FieldScanner> rivals = new ArrayList<>();
 
-  private final FieldScanner unquoted;
   private final int width;
   private final byte[] header;
   private final long newlines;
@@ -41,7 +42,6 @@ final class DelimitedParser implements Layout.Parser {
     for (Quoting quoting : layout.rivalQuotings) {
       rivals.add(new FieldScanner(layout.dialect.with(quoting)));
     }
-    unquoted = new FieldScanner(layout.dialect.with(Quoting.NONE));
     width = layout.names.size();
     byte[] line = layout.header();
     // With one column, a value may well be the column's name.
@@ -64,7 +64,8 @@ final class DelimitedParser implements Layout.Parser {
       // A record that reaches past it shows that its first line was the end of a quoted field.
     } while (at > footer);
     if (at == footer && at < block.end && block.isLast && !layout.isGrowing) {
-      batch.remark("a total or footnote is not counted as a row");
+      batch.remark(
+          "a total or footnote is not counted as a row; " + UserSetting.HEADER + " leaves no such line out");
       at = block.end;
     }
     // What is left comes again, at the start of the next block.
@@ -107,12 +108,14 @@ final class DelimitedParser implements Layout.Parser {
         end = lineEnd;
         batch.remark(otherQuoting);
       }
-    } else if (end > lineEnd && mayBeUnquotedRows(block, start, end)) {
-      batch.remark(spannedRows);
     }
-    if (end < 0 || end - start > InputSettings.MAX_RECORD_BYTES) {
+    boolean mayBeJoined =
+        end > lineEnd
+            && layout.mayBeUnquoted
+            && layout.dialect.mayJoinRows(block.bytes, start, end, layout.width);
+    if (end < 0 || mayBeJoined || end - start > InputSettings.MAX_RECORD_BYTES) {
       // Where a malformed record ends is unknown, so only its first line is given up.
-      batch.skip(start, describe(end, block, start));
+      batch.skip(start, mayBeJoined ? joinedRows : describe(end, block, start));
       batch.lines++;
       return lineEnd + 1;
     }
@@ -129,28 +132,11 @@ final class DelimitedParser implements Layout.Parser {
   /** The first rival that makes a whole row of this line, or else the file's own scanner. */
   private FieldScanner rivalFor(Block block, int start) {
     for (FieldScanner rival : rivals) {
-      if (isRow(rival, block, start)) {
+      if (scanLine(rival, block, start) && rival.count() == layout.width) {
         return rival;
       }
     }
     return scanner;
-  }
-
-  /** Whether each line of a record would be a row, were its quotes only text. */
-  private boolean mayBeUnquotedRows(Block block, int start, int end) {
-    if (!layout.mayBeUnquoted || width == 1) {
-      return false;
-    }
-    for (int at = start; at < end; at = Bytes.find(block.bytes, at, newlines) + 1) {
-      if (!isRow(unquoted, block, at)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private boolean isRow(FieldScanner fields, Block block, int start) {
-    return scanLine(fields, block, start) && fields.count() == layout.width;
   }
 
   /** Scans a line as a record by itself, and returns whether it is one. */

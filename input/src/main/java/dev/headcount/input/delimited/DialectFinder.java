@@ -41,7 +41,7 @@ final class DialectFinder {
     if (settings.format() == null && tabs.width() == 1) {
       // The name may be wrong.
       Sample other = bestOf(Sample.DELIMITERS);
-      return other.misfits() == 0 ? other : tabs;
+      return other.misfits() == 0 && (other.width() > 1 || tabs.misfits() > 0) ? other : tabs;
     }
     return tabs;
   }

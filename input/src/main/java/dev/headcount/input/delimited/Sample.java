@@ -15,8 +15,8 @@ import java.util.Set;
 final class Sample {
   static final String DELIMITERS = ",;\t|";
 
-  /** The most rows that it keeps. */
-  static final int MAX_ROWS = 1000;
+  /** The most rows that it keeps: a thousand titles, and the start of the table below them. */
+  static final int MAX_ROWS = 1024;
 
   /** The fewest rows that make a table below a longer preamble. */
   private static final int TABLE_ROWS = 3;
@@ -140,13 +140,14 @@ final class Sample {
     return end;
   }
 
-  /** Whether a row of the usual width spans lines, which takes a writer that knows of quoting. */
-  boolean hasCellOfSeveralLines() {
+  /** Whether a row of the usual width spans lines in a way that stray quotes cannot explain. */
+  boolean showsQuoting(byte[] text) {
     for (Row row : rows) {
-      for (String cell : row.cells()) {
-        if (row.cells().size() == width && cell.indexOf(dialect.newline()) >= 0) {
-          return true;
-        }
+      int lineEnd = row.end() - 1;
+      if (row.cells().size() == width
+          && Bytes.indexOf(text, row.start(), lineEnd, dialect.newline()) >= 0
+          && !dialect.mayJoinRows(text, row.start(), lineEnd, width)) {
+        return true;
       }
     }
     return false;

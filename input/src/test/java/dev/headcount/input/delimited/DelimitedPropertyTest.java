@@ -62,7 +62,7 @@ class DelimitedPropertyTest {
   }
 
   @Test
-  void standardQuotingNeedsNoOption() throws IOException {
+  void standardQuotingNeedsNoOptionUnlessLinesOfACellLookLikeRows() throws IOException {
     String[] pieces = {"a", "\"", "\\", "\\\"", ",", "\t", "\n", "\n\t", "\"\n", "\n,"};
     for (int seed = 0; seed < TRIALS; seed++) {
       var random = new Random(seed);
@@ -88,15 +88,27 @@ class DelimitedPropertyTest {
         rows.forEach(writer::writeRecord);
       }
 
-      Read read =
-          Read.of(
+      Object outcome =
+          Read.outcome(
               Read.source(isTsv ? "t.tsv" : "t.csv", text.toString()),
               Read.DEFAULTS.withThreads(1 + random.nextInt(3)),
               Selection.all(),
               1 + random.nextInt(3000));
 
-      assertThat(read.rows()).as("seed %d", seed).isEqualTo(rows);
+      if (outcome instanceof Read read) {
+        assertThat(read.rows()).as("seed %d", seed).isEqualTo(rows);
+      } else {
+        assertThat(outcome).asString().startsWith("t.tsv").contains("quotes join lines");
+        assertThat(rows).as("seed %d", seed).anyMatch(row -> startsAndEndsAsARow(row));
+      }
     }
+  }
+
+  private static boolean startsAndEndsAsARow(List<String> row) {
+    String[] lines = String.join("\t", row).split("\n", -1);
+    return lines.length > 1
+        && Stream.of(lines[0], lines[lines.length - 1])
+            .allMatch(line -> line.split("\t", -1).length == row.size());
   }
 
   @Test

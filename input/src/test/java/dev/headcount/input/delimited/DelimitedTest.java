@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headcount.input.Endless;
 import dev.headcount.input.InputSettings;
+import dev.headcount.input.Quoting;
 import dev.headcount.input.Read;
 import dev.headcount.input.Selection;
 import dev.headcount.input.Source;
@@ -91,7 +92,10 @@ class DelimitedTest {
     for (int blockBytes : new int[] {11, 4096, 1 << 20}) {
       Read read = Read.of(Read.source("t.csv", text), Read.DEFAULTS, Selection.all(), blockBytes);
       assertThat(read.lines()).hasSize(50_000).containsOnly("Ann|2");
-      assertThat(read.notes()).singleElement().asString().contains("total or footnote");
+      assertThat(read.notes())
+          .singleElement()
+          .asString()
+          .contains("total or footnote", "'header'");
     }
   }
 
@@ -119,7 +123,7 @@ class DelimitedTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"'# note, one\n', 30", "'# \"note\n', 3000", "'#note\n', 70", "'A note\n', 300"})
+  @CsvSource({"'# note, one\n', 30", "'# \"note\n', 3000", "'#note\n', 70", "'A note\n', 1000"})
   void aPreambleMayBeLongerThanTheTable(String line, int count) throws IOException {
     String text = line.repeat(count) + "id,name\n1,Ann\n2,Bo\n3,Cy\n";
     assertThat(Read.of("t.csv", text).lines()).isEqualTo(CLEAN);
@@ -397,20 +401,49 @@ class DelimitedTest {
   void aTsvThatHasCommasIsReadByThemOnlyIfEveryRowHas() throws IOException {
     assertThat(Read.of("t.tsv", "id,name\n1,Ann\n2,Bo\n3,Cy\n").lines()).isEqualTo(CLEAN);
     assertThat(Read.of("t.tsv", "tags\na,b\nc,d\n").lines()).containsExactly("a,b", "c,d");
+    assertThat(Read.of("t.tsv", "tags\n" + "abc\n".repeat(70_000) + "c,d\n").lines())
+        .endsWith("c,d");
   }
 
   @ParameterizedTest
   @ValueSource(ints = {0, 100_000})
   void strayQuotesInATsvAreTextUnlessTheyMakeAValidRecord(int rowsBefore) throws IOException {
     String start = "title\tyear\n" + "a\t1\n".repeat(rowsBefore);
-    Read paired = Read.of("t.tsv", start + "\"Open\t1\nPlain\t2\n12\"\t3\n");
-    assertThat(paired.lines()).endsWith("Open\t1\nPlain\t2\n12|3");
-    assertThat(paired.notes()).singleElement().asString().contains("'quoting none'");
     assertThat(Read.of("t.tsv", start + "\"Open\t1\nPlain\t2\n").lines())
         .endsWith("\"Open|1", "Plain|2");
     assertThat(Read.of("t.tsv", start + "\"Al\" Lee\t1\nb\t\"2\n").lines())
         .endsWith("\"Al\" Lee|1", "b|\"2");
     assertThat(Read.of("t.tsv", start + "\"two\nlines\"\t3\n").lines()).endsWith("two\nlines|3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 100_000})
+  void twoStrayQuotesThatWouldJoinRowsOfATsvAreAnError(int rowsBefore) throws IOException {
+    String text =
+        "title\tyear\n" + "a\t1\n".repeat(rowsBefore) + "\"Open\t1\n\nPlain\t2\n12\"\t3\n";
+    assertThatThrownBy(() -> Read.of("t.tsv", text))
+        .hasMessageStartingWith("t.tsv, line " + (rowsBefore + 2) + ": quotes join lines")
+        .hasMessageContainingAll("'quoting none'", "'quoting doubled'");
+    assertThat(tsv(Quoting.NONE, text).lines()).endsWith("\"Open|1", "Plain|2", "12\"|3");
+    assertThat(tsv(Quoting.DOUBLED, text).lines()).endsWith("Open\t1\n\nPlain\t2\n12|3");
+  }
+
+  @Test
+  void soAreTheyInItsOnlyColumn() {
+    assertThatThrownBy(() -> Read.of("t.tsv", "title\n\"Open\nPlain\n12\"\n", "title"))
+        .hasMessageStartingWith("t.tsv, line 2: quotes join lines");
+  }
+
+  @Test
+  void aTsvThatHasShownItsQuotingIsBelieved() throws IOException {
+    assertThat(Read.of("t.tsv", "id\tcode\n1\t\"a\nb\"\n2\t\"c\n\td\"\n").lines())
+        .containsExactly("1|a\nb", "2|c\n\td");
+  }
+
+  private static Read tsv(Quoting quoting, String text) throws IOException {
+    var settings =
+        new InputSettings(null, null, null, quoting, null, List.of(), null, false, 1, null);
+    return Read.of(Read.source("t.tsv", text), settings, Selection.all(), Read.WHOLE);
   }
 
   private static Read withHeader(boolean hasHeader, String text) throws IOException {
