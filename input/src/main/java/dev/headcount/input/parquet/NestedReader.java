@@ -2,8 +2,10 @@ package dev.headcount.input.parquet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.headcount.input.NullTokens;
 import dev.headcount.input.parquet.Field.Item;
 import dev.headcount.input.parquet.Field.Leaf;
+import dev.headcount.input.parquet.Field.Struct;
 import dev.headcount.sketch.ValueText;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ final class NestedReader implements ColumnReader {
   private static final int MAX_WAITING_BYTES = 1 << 20;
 
   private final Assembler assembler;
+  private final NullTokens nullTokens;
 
   /** What a row's value is, once every item on the way to it is picked. */
   private final Field target;
@@ -24,7 +27,8 @@ final class NestedReader implements ColumnReader {
   private final ValueText bytes = new ValueText();
   private final LeafValues values = new LeafValues();
 
-  NestedReader(Field field, Assembler.Leaves leaves) throws IOException {
+  NestedReader(Field field, Assembler.Leaves leaves, NullTokens nullTokens) throws IOException {
+    this.nullTokens = nullTokens;
     assembler = new Assembler(field, leaves);
     Field picked = field;
     while (picked instanceof Item item) {
@@ -55,6 +59,9 @@ final class NestedReader implements ColumnReader {
       Tree tree = waiting.get(row);
       cells.places[row] = tree == null ? Cells.NULL : count;
       if (tree != null) {
+        if (!nullTokens.isEmpty()) {
+          dropNullTokens(target, tree);
+        }
         store(tree, count++);
       }
     }
@@ -62,6 +69,24 @@ final class NestedReader implements ColumnReader {
     values.bytes = bytes.array();
     waiting.subList(0, rows).clear();
     return cells;
+  }
+
+  /** Takes them out of a struct's fields at any depth. The items of lists and maps keep them. */
+  private void dropNullTokens(Field field, @Nullable Tree tree) {
+    if (field instanceof Struct struct && tree instanceof Tree.Branch branch) {
+      for (int i = 0; i < struct.fields().size(); i++) {
+        Tree value = branch.values().get(i);
+        if (value instanceof Tree.Scalar && isNullToken(value.text().getBytes(ISO_8859_1))) {
+          branch.values().set(i, null);
+        } else {
+          dropNullTokens(struct.fields().get(i), value);
+        }
+      }
+    }
+  }
+
+  private boolean isNullToken(byte[] text) {
+    return nullTokens.contains(text, 0, text.length);
   }
 
   private void store(Tree tree, int place) {

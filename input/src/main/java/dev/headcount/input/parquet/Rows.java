@@ -120,7 +120,7 @@ final class Rows {
   private ColumnReader reader(RowGroup group, Field field) throws IOException {
     return field instanceof Leaf leaf
         ? leaf(group, leaf)
-        : new NestedReader(field, leaf -> leaf(group, leaf));
+        : new NestedReader(field, leaf -> leaf(group, leaf), nullTokens);
   }
 
   private LeafReader leaf(RowGroup group, Leaf leaf) throws IOException {

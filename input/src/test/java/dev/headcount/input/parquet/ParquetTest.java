@@ -281,6 +281,18 @@ class ParquetTest {
         .isEqualTo("{\"id\":null,\"id\":3,\"a.b\":null,\"a\":{\"b\":3},\"UserId\":3}");
   }
 
+  @Test
+  void aNullTokenIsNoValueInAnInnerStructButStaysInAList() throws IOException {
+    var settings =
+        new InputSettings(null, null, null, null, null, List.of("é"), null, false, 1, null);
+    Read read = Read.of(Source.of(ALL_TYPES), settings, named("user", "tags"), Read.WHOLE);
+    List<String> users = expected("user");
+    assertThat(users).anyMatch(user -> user.contains("{\"city\":\"é\"}"));
+    assertThat(column(read, 0))
+        .isEqualTo(users.stream().map(user -> user.replace("\"é\"", "null")).toList());
+    assertThat(column(read, 1)).isEqualTo(expected("tags"));
+  }
+
   private static List<String> column(Read read, int column) {
     return read.rows().stream().map(row -> row.get(column)).toList();
   }
