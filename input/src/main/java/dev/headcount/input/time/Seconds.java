@@ -15,7 +15,7 @@ import java.time.ZoneId;
  * Gives each time's second since 1970, and {@link NumberType#NO_VALUE} where there is none. It
  * takes all that {@link Times#parse} does, and a month or an hour as {@link Step} writes it.
  */
-public final class Seconds implements ColumnFunction {
+final class Seconds implements ColumnFunction {
   private static final long SMALLEST_COUNT = 100_000_000;
 
   /** Millions of years. Within them, no calendar's arithmetic overflows. */
@@ -27,7 +27,7 @@ public final class Seconds implements ColumnFunction {
   private final LongMemo periods = new LongMemo();
 
   /** A function that takes a time which names no zone to be in this one. */
-  public Seconds(ZoneId zone) {
+  Seconds(ZoneId zone) {
     this.zone = zone;
     times = new TimeReader(zone);
     clocks = new Clocks(zone);

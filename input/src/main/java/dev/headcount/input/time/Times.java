@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,7 +21,7 @@ public final class Times {
   /** A space before an offset's digits stands for the plus that a URL has lost. */
   private static final String CLOCK =
       "(?:(?:T|:|,? )(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,]\\d+)?)?"
-          + " ?(?<utc>Z|UTC|GMT)?(?<offset>[-+ ]\\d\\d(?::?\\d\\d)?)?)?";
+          + " ?(?<utc>Z|UTC|GMT)?(?<offset>[-+ ]\\d\\d(?::?\\d\\d)?)?(?: (?<name>[a-z]{3,5}))?)?";
 
   /** The spellings that are never ambiguous: the year first, or the month by its name. */
   private static final List<Pattern> WRITTEN =
@@ -55,7 +56,7 @@ public final class Times {
         return Instant.ofEpochSecond(epochSecond(Long.parseLong(epoch.group(1))));
       }
     } catch (DateTimeException | NumberFormatException e) {
-      throw new TimeException("there is no such time as \"" + stripped + "\"");
+      throw new TimeException("there is no such time as " + quoted(stripped));
     }
     throw new TimeException(
         "cannot read the time "
@@ -142,11 +143,43 @@ public final class Times {
     int second = number(written, "second") == 60 ? 59 : number(written, "second");
     var time = LocalTime.of(number(written, "hour"), number(written, "minute"), second);
     String offset = written.group("offset");
+    String name = written.group("utc") != null ? "UTC" : written.group("name");
     ZoneId named =
         offset != null
             ? ZoneOffset.of(offset.replace(' ', '+'))
-            : written.group("utc") != null ? ZoneOffset.UTC : zone;
+            : name != null ? offsetOf(name) : zone;
     return LocalDateTime.of(date, time).atZone(named).toInstant();
+  }
+
+  /** It knows no abbreviation that stands for several offsets, as CST, PST, IST and BST do. */
+  private static ZoneOffset offsetOf(String abbreviation) {
+    return ZoneOffset.of(
+        switch (abbreviation.toUpperCase(Locale.ROOT)) {
+          case "HST" -> "-10";
+          case "AKST" -> "-09";
+          case "AKDT" -> "-08";
+          case "MST", "PDT" -> "-07";
+          case "MDT" -> "-06";
+          case "EST" -> "-05";
+          case "EDT" -> "-04";
+          case "UTC", "WET" -> "Z";
+          case "CET", "WAT", "WEST" -> "+01";
+          case "CAT", "CEST", "EET", "SAST" -> "+02";
+          case "EAT", "EEST" -> "+03";
+          case "AWST", "HKT" -> "+08";
+          case "JST", "KST" -> "+09";
+          case "ACST" -> "+09:30";
+          case "AEST" -> "+10";
+          case "ACDT" -> "+10:30";
+          case "AEDT" -> "+11";
+          case "NZST" -> "+12";
+          case "NZDT" -> "+13";
+          default ->
+              throw new TimeException(
+                  "the zone "
+                      + quoted(abbreviation)
+                      + " is ambiguous or unknown; write the time with an offset, such as -06:00");
+        });
   }
 
   private static int number(Matcher written, String group) {

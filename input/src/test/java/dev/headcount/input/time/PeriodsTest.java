@@ -79,6 +79,25 @@ class PeriodsTest {
   }
 
   @Test
+  void theReaderTellsTheTwoNamesOfARepeatedHourApart() {
+    var reader = new TimeReader(ZoneId.of("Europe/Berlin"));
+    assertThat(Stream.of("CEST", "CET").map(name -> Dictionary.of("2025-10-26 02:30:00 " + name)))
+        .map(cell -> Instant.ofEpochSecond(reader.epochSecond(cell.bytes(), 0, cell.lengths()[0])))
+        .containsExactly(
+            Instant.parse("2025-10-26T00:30:00Z"), Instant.parse("2025-10-26T01:30:00Z"));
+  }
+
+  @Test
+  void periodsEndWithTheYear9999() {
+    var periods = new Periods(Step.DAY, ZoneId.of("UTC"));
+    long[] times = {Instant.parse("9999-12-31T23:59:59Z").getEpochSecond()};
+    long[] later = {times[0] + 1};
+    periods.ofSeconds(times, 1);
+    assertThat(Step.DAY.format(times[0])).isEqualTo("9999-12-31");
+    assertThatThrownBy(() -> periods.ofSeconds(later, 1)).hasMessageEndingWith("years 1 to 9999");
+  }
+
+  @Test
   void periodsFollowEachOtherAndAWeekFitsNoMonth() {
     assertThat(Step.MONTH.format(Step.MONTH.parse("2024-12") + 1)).isEqualTo("2025-01");
     assertThat(Step.WEEK.format(Step.WEEK.parse("1969-12-29") + 1)).isEqualTo("1970-01-05");

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TimesTest {
@@ -21,6 +23,8 @@ class TimesTest {
         "2025-01-31T15:00:00 05:30",
         "2025-01-31 04:30:00-05",
         "2025-01-31 09:30:00 UTC",
+        "2025-01-31 10:30:00 CET",
+        "2025-01-31 03:30:00 -0600 CST",
         " 2025/1/31 10:30 ",
         "31/Jan/2025:10:30:00 +0100",
         "31 January 2025 10:30",
@@ -51,6 +55,42 @@ class TimesTest {
     assertThatThrownBy(() -> Times.parse(text, BERLIN))
         .isInstanceOf(TimeException.class)
         .hasMessageContaining('"' + text + '"');
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Pacific/Honolulu, HST, HST",
+    "America/Anchorage, AKST, AKDT",
+    "America/Denver, MST, MDT",
+    "America/Los_Angeles, -08, PDT",
+    "America/New_York, EST, EDT",
+    "Europe/Lisbon, WET, WEST",
+    "Europe/Paris, CET, CEST",
+    "Europe/Athens, EET, EEST",
+    "Africa/Lagos, WAT, WAT",
+    "Africa/Maputo, CAT, CAT",
+    "Africa/Johannesburg, SAST, SAST",
+    "Africa/Nairobi, EAT, EAT",
+    "Asia/Hong_Kong, HKT, HKT",
+    "Asia/Tokyo, JST, JST",
+    "Asia/Seoul, KST, KST",
+    "Australia/Perth, AWST, AWST",
+    "Australia/Adelaide, ACDT, ACST",
+    "Australia/Sydney, AEDT, AEST",
+    "Pacific/Auckland, NZDT, NZST"
+  })
+  void anAbbreviationHasTheOffsetOfItsZone(ZoneId zone, String inJanuary, String inJuly) {
+    assertThat(Times.parse("2025-01-15 12:00:00 " + inJanuary, BERLIN))
+        .isEqualTo(LocalDateTime.of(2025, 1, 15, 12, 0).atZone(zone).toInstant());
+    assertThat(Times.parse("2025-07-15 12:00:00 " + inJuly, BERLIN))
+        .isEqualTo(LocalDateTime.of(2025, 7, 15, 12, 0).atZone(zone).toInstant());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"CST", "PST", "IST", "BST", "noon"})
+  void anAbbreviationThatLeavesADoubtIsRefused(String name) {
+    assertThatThrownBy(() -> Times.parse("2025-01-15 12:00:00 " + name, BERLIN))
+        .hasMessageStartingWith("the zone \"" + name + "\" is ambiguous or unknown");
   }
 
   @Test
