@@ -42,7 +42,7 @@ final class Lines {
     this.block = block;
     newlines = Bytes.pattern(newline);
     masks = new Masks('"', newline, '\\');
-    copies = wrapper == Wrapper.DOCKER || (wrapper != Wrapper.NONE && isJson);
+    copies = wrapper.needsCopy() || (wrapper != Wrapper.NONE && isJson);
     hasPrefix = wrapper != Wrapper.NONE && !copies;
     remover = wrapper.new Remover(source, block, newline);
   }

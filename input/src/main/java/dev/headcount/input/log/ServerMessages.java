@@ -26,6 +26,7 @@ final class ServerMessages {
               "-{20}$|NGINX Ingress controller|(Release|Build|Repository|nginx version): ",
               // Caddy's own messages
               "\\{\"level\":\"\\w+\",\"ts\":[\\d.]+,(?!\"logger\":\"http\\.log\\.access|\"request\"|\"msg\":\"handled)",
+              "^\\d{4}/\\S+ \\S+\t\\S+\t(?!http\\.log\\.access)",
               // What S3 does by itself, with no request
               "] \\S+ \\S+ \\S+ (S3|BATCH|REST\\.COPY)\\.[.\\w]+ \\S+ (-|\"-\") ",
               // Rotation and syslog

@@ -1,5 +1,7 @@
 package dev.headcount.input.log;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.headcount.input.Source;
 import dev.headcount.input.text.Block;
 import dev.headcount.input.text.Bytes;
@@ -25,11 +27,16 @@ enum Wrapper {
   POD_WITH_TIME("kubectl's prefix", "\\[pod/\\S+ \\d{4}-\\S+ ", " ", " "),
   POD("kubectl's prefix", "\\[pod/\\S+ ", " "),
   TIME("a timestamp", "\\d{4}-\\d\\d-\\d\\dT\\S+ ", " "),
+  /** Caddy's own prefix: the time, level, logger and message, before the rest as JSON. */
+  CADDY_CONSOLE("its console layout", "\\d{4}/\\S+ \\S+\t", "\thttp.log.access", "\t{"),
   /** It comes last, so that a prefix is not taken for a field where both would fit. */
   NONE("", "");
 
   private static final LogFormat DOCKER_FILE =
       new LogFormat("", LogFormat.Syntax.JSON, "", List.of(Part.ofJson("", "log")), 0, "");
+
+  private static final byte[] BEFORE_TIME = "{\"ts\":\"".getBytes(US_ASCII);
+  private static final byte[] BEHIND_TIME = "Z\",".getBytes(US_ASCII);
 
   final String description;
   private final String start;
@@ -42,6 +49,11 @@ enum Wrapper {
     this.description = description;
     this.start = start;
     this.steps = steps;
+  }
+
+  /** Whether the server's line must be written anew, as against found behind a prefix. */
+  boolean needsCopy() {
+    return this == DOCKER || this == CADDY_CONSOLE;
   }
 
   /** Whether any of these lines starts like it. */
@@ -109,6 +121,11 @@ enum Wrapper {
         if (json != null && json.moveTo(start, to)) {
           from = json.start(0);
           to = Bytes.findEither(block.bytes, from, json.end(0), '\n', '\r');
+        } else if (Wrapper.this == CADDY_CONSOLE && from > start) {
+          // The time, which is in UTC, becomes the object's first key.
+          block.append(BEFORE_TIME);
+          block.append(start, Bytes.indexOf(block.bytes, start, from, '\t'));
+          block.append(BEHIND_TIME);
         }
         block.append(from, to);
         block.append(newline);

@@ -149,6 +149,43 @@ class RecognitionTest {
   }
 
   @Test
+  void caddysConsoleLayoutIsReadWithItsTimesAndWithoutItsOtherMessages() throws IOException {
+    String line =
+        "2025/03/10 12:00:0%d.529\t\u001b[34mINFO\u001b[0m\thttp.log.%s.log0\thandled request\t"
+            + "{'request': {'remote_ip': '192.0.2.%1$d', 'uri': '/a'}, 'status': 200}\n"
+                .replace('\'', '"');
+    String text =
+        "2025/03/10 12:00:00.000\tINFO\tserving initial configuration\n".repeat(3)
+            + line.formatted(1, "access")
+            + line.formatted(2, "error")
+            + line.formatted(3, "access");
+    for (String name : List.of("stdin", "a.log")) {
+      Read read = Read.of(name, text, "ip", "time", "path");
+      assertThat(read.lines())
+          .containsExactly(
+              "192.0.2.1|2025/03/10 12:00:01.529Z|/a", "192.0.2.3|2025/03/10 12:00:03.529Z|/a");
+      assertThat(read.notes())
+          .containsExactly("found the log format caddy, with its console layout");
+    }
+  }
+
+  @Test
+  void aFormatStringNamesTheHeadersThatHaproxyCaptures() throws IOException {
+    String line =
+        "haproxy[7]: 192.0.2.1:50000 [10/Mar/2025:12:00:00.528] web b/s1 0/0/0/0/0 200 132 - - ----"
+            + " 1/1/0/0/0 0/0 {%s} {nginx} \"GET /a HTTP/1.1\"\n";
+    String text =
+        Stream.of("example.org|Mozilla/5.0 (X11)", "|")
+            .map(headers -> "Mar 10 12:00:00 web1 " + line.formatted(headers))
+            .collect(Collectors.joining());
+    String format =
+        "$remote_addr:$remote_port [$time_local] $_ $_ $_ $status $bytes_sent $_ {$http_host|$http_user_agent}$_\"$request\"";
+    Selection columns = Read.named("ip", "host", "agent", "path");
+    assertThat(Read.of(Read.source("a.log", text), named(format), columns, Read.WHOLE).lines())
+        .containsExactly("192.0.2.1|example.org|Mozilla/5.0 (X11)|/a", "192.0.2.1|||/a");
+  }
+
+  @Test
   void aFileThatHasTheWantedColumnsItselfIsReadByThem() throws IOException {
     String event =
         "{'ip':'a','time':1741608000,'path':'/p','uri':'/u','remote_addr':'192.0.2.1','status':200}\n";
