@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.CRC32;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
@@ -94,6 +95,14 @@ class SourcesTest {
       bytes.write(compress("zstd", "a\nb\n"));
       assertThat(lines(Read.source("f", bytes.toByteArray()))).containsExactly("a", "b");
     }
+  }
+
+  @Test
+  void aZstdWindowPastTheLimitIsNotCalledDamage() {
+    // The frame's header names a window of 2.25 GiB, and its only block is stored as it is.
+    byte[] file = HexFormat.of().parseHex("28b52ffd00a9" + "110000" + "610a");
+    assertThatThrownBy(() -> lines(Read.source("f", file)))
+        .hasMessageStartingWith("f: unpacking it takes more than the limit of 2 GiB");
   }
 
   @Test

@@ -87,6 +87,9 @@ public enum Compression {
           + XZ_MEMORY_MIB
           + " MiB; pipe it in through xz -dc";
     }
+    if (this == ZSTD && String.valueOf(e.getMessage()).contains("too much memory")) {
+      return "unpacking it takes more than the limit of 2 GiB; pack it with a smaller window";
+    }
     String cause = e instanceof EOFException ? "it ends too soon" : e.getMessage();
     return "damaged or truncated " + name().toLowerCase(Locale.ROOT) + " data (" + cause + ")";
   }

@@ -145,7 +145,7 @@ final class GeneralParser {
     JsonPaths child = parent.child(key);
     if (child == null) {
       child = parent.addChild(key);
-      if (root.size() > MAX_PATHS) {
+      if (layout.paths().add(child.path) && layout.paths().size() > MAX_PATHS) {
         throw new InputException(
             layout.source().name() + ": more than the limit of " + MAX_PATHS + " different keys");
       }
@@ -164,6 +164,8 @@ final class GeneralParser {
 
   /** Jackson's message without its advice to programmers. */
   private static String gist(JsonProcessingException e) {
-    return String.valueOf(e.getOriginalMessage()).split(": enable `|, from `| \\(for |\n", 2)[0];
+    return String.valueOf(e.getOriginalMessage())
+        .replaceFirst(", from `[^`]*`", "")
+        .split(": enable `| \\(for |\n", 2)[0];
   }
 }

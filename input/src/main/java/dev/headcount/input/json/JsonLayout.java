@@ -11,15 +11,29 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * JSON Lines. It has no header, so a path is known to be missing only once every record of every
  * source is read.
+ *
+ * @param paths those that any thread has found in this source, under {@link Selection#all}
  */
 public record JsonLayout(
-    Source source, byte newline, int dataStart, Selection selection, Sightings seen)
+    Source source,
+    byte newline,
+    int dataStart,
+    Selection selection,
+    Sightings seen,
+    Set<String> paths)
     implements Layout {
+  public JsonLayout(
+      Source source, byte newline, int dataStart, Selection selection, Sightings seen) {
+    this(source, newline, dataStart, selection, seen, ConcurrentHashMap.newKeySet());
+  }
+
   @Override
   public Parser newParser() {
     return new JsonLinesParser(this, true);

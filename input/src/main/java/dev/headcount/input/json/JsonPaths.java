@@ -132,11 +132,6 @@ final class JsonPaths {
     }
   }
 
-  /** How many paths the whole tree has. */
-  int size() {
-    return places.size();
-  }
-
   private void insert(Child child) {
     int slot = slot(child.tail);
     while (children[slot & (children.length - 1)] != null) {

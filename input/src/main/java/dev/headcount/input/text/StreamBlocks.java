@@ -69,10 +69,13 @@ final class StreamBlocks implements Blocks {
         firstLineEnd = Bytes.indexOf(block.bytes, filled, filled + read, newline);
       }
       filled += read;
-      if ((firstLineEnd < 0 ? filled : firstLineEnd) > InputSettings.MAX_RECORD_BYTES) {
-        block.endsAtLongLine = true;
-        return;
+      if (firstLineEnd < 0 && filled > InputSettings.MAX_RECORD_BYTES) {
+        break;
       }
+    }
+    if (firstLineEnd < 0 || firstLineEnd > InputSettings.MAX_RECORD_BYTES) {
+      block.endsAtLongLine = true;
+      return;
     }
     block.end = Bytes.lastIndexOf(block.bytes, 0, filled, newline) + 1;
     rest = Arrays.copyOfRange(block.bytes, block.end, filled);

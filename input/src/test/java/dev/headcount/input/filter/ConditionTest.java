@@ -95,6 +95,15 @@ class ConditionTest {
         .withMessageContaining(cause);
   }
 
+  @Test
+  void anExpressionMayBeAsLargeAsTheLimit() {
+    String largest = "c~" + "x{1000}".repeat(100);
+    assertThat(predicate(largest).test("x")).isFalse();
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> predicate(largest + "y"))
+        .withMessageContaining("too large");
+  }
+
   private static Predicate<String> predicate(String text) {
     return Condition.parse(List.of(text), BERLIN).get(0).predicate();
   }

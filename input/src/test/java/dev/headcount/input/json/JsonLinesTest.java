@@ -1,11 +1,15 @@
 package dev.headcount.input.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headcount.input.Read;
+import dev.headcount.input.Selection;
 import dev.headcount.input.Source;
+import dev.headcount.input.text.TextBatch;
 import java.io.IOException;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -125,6 +129,28 @@ class JsonLinesTest {
   }
 
   @Test
+  void eachLimitCanBeReachedButNotPassed() throws IOException {
+    assertLimit(500, n -> "{\"a\":".repeat(n) + "1" + "}".repeat(n), "limit of 500");
+    assertLimit(1000, n -> "{\"a\":" + "1".repeat(n) + "}", "allowed (1000);");
+    assertLimit(50_000, n -> "{\"" + "k".repeat(n) + "\":1}", "allowed (50000);");
+    assertLimit(2000, n -> keys(0, n), "limit of 2000");
+  }
+
+  @Test
+  void theLimitOnKeysHoldsForAllThreadsTogether() throws IOException {
+    Source source = Read.source("t.jsonl", "");
+    var layout =
+        new JsonLayout(source, (byte) '\n', 0, Selection.all(), new JsonLayout.Sightings());
+    var first = new TextBatch(source, 0, layout);
+    first.block.prepend((keys(0, 1500) + "\n").getBytes(UTF_8));
+    layout.newParser().parse(first);
+    var second = new TextBatch(source, 0, layout);
+    second.block.prepend((keys(1000, 2001) + "\n").getBytes(UTF_8));
+    assertThatThrownBy(() -> layout.newParser().parse(second))
+        .hasMessageContaining("limit of 2000");
+  }
+
+  @Test
   void keysThatAreDataMeetTheLimit() {
     String text =
         IntStream.range(0, 3000)
@@ -148,5 +174,18 @@ class JsonLinesTest {
     Source source = Read.source("t.jsonl", "{\"a\":1}\n".repeat(5000) + "{\"b\":2}\n");
     assertThat(Read.of(source, Read.DEFAULTS.withThreads(3), Read.named("b"), 500).lines())
         .containsExactly("2");
+  }
+
+  private static void assertLimit(int limit, IntFunction<String> line, String message)
+      throws IOException {
+    assertThat(Read.of("t.jsonl", line.apply(limit)).lines()).hasSize(1);
+    assertThatThrownBy(() -> Read.of("t.jsonl", line.apply(limit + 1)))
+        .hasMessageContaining(message);
+  }
+
+  private static String keys(int from, int to) {
+    return IntStream.range(from, to)
+        .mapToObj(i -> "\"k" + i + "\":1")
+        .collect(Collectors.joining(",", "{", "}"));
   }
 }

@@ -74,6 +74,11 @@ class InputTest {
     Files.writeString(file, "a\n" + longest + "x\nb\n");
     assertThatThrownBy(() -> Read.of(Source.of(file), Read.DEFAULTS, LINES, 1 << 20))
         .hasMessageEndingWith("line 2: longer than the limit of 16 MiB");
+    assertThat(Read.of(Read.source("t", longest + "\n"), Read.DEFAULTS, LINES, 1 << 20).rows())
+        .hasSize(1);
+    assertThatThrownBy(
+            () -> Read.of(Read.source("t", longest + "x\n"), Read.DEFAULTS, LINES, 1 << 20))
+        .hasMessage("t, line 1: longer than the limit of 16 MiB");
     Source endless = Source.of("stdin", new Endless("x"));
     assertThatThrownBy(() -> Read.of(endless, Read.DEFAULTS, LINES, 1 << 20))
         .hasMessage("stdin, line 1: longer than the limit of 16 MiB");
