@@ -187,8 +187,7 @@ public class DedupeState implements Closeable {
 
     @Override
     void endBatch(int added, boolean isWritten) {
-      // A run that fails before its first batch, as on a misspelt column, binds the state to
-      // nothing.
+      // Only a batch binds the state to its columns, so a misspelt one changes nothing.
       isChanged |= added > 0 || isHeaderChanged;
       isHeaderChanged = false;
       isAheadOfOutput |= added > 0 && !isWritten;

@@ -20,7 +20,7 @@ final class ErrorSums {
 
   private final Map<Key, Sums> sums = new LinkedHashMap<>();
 
-  /** Takes the answers of subjects that hold this many values. */
+  /** Takes the answers of sketches that hold this many values. */
   TestedSketch.Readings at(long count) {
     return new TestedSketch.Readings() {
       @Override

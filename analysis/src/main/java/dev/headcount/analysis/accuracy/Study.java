@@ -46,13 +46,13 @@ public record Study(int trials, long seed, int threads) {
   }
 
   /**
-   * Adds up to {@code limit} values to new subjects in each trial, and reads them at seven counts
+   * Adds up to {@code limit} values to new sketches in each trial, and reads them at seven counts
    * in each power of ten, and at the limit.
    *
    * @param progress told of the values added, which come to {@code trials × limit}
    */
   public List<Point> byAdding(
-      Supplier<List<TestedSketch>> newSubjects, long limit, Ids ids, LongConsumer progress) {
+      Supplier<List<TestedSketch>> newSketches, long limit, Ids ids, LongConsumer progress) {
     long[] counts =
         LongStream.concat(
                 powersOfTen(limit)
@@ -62,7 +62,7 @@ public record Study(int trials, long seed, int threads) {
             .toArray();
     Trial trial =
         (index, random, errorSums) -> {
-          List<TestedSketch> testedSketches = newSubjects.get();
+          List<TestedSketch> testedSketches = newSketches.get();
           long first = 1 + (seed * trials + index) * limit;
           long[] hashes = new long[BATCH];
           long added = 0;

@@ -15,7 +15,7 @@ public interface TestedSketch {
   /** Tells what each of its methods makes of the values so far. */
   void read(Readings readings);
 
-  /** Takes the answers of a subject. */
+  /** Takes the answers of a sketch. */
   interface Readings {
     /** An answer without bounds. */
     void figure(String method, int precision, double figure);

@@ -1,6 +1,7 @@
 package dev.headcount.input.compression;
 
 import com.intel.gkl.compression.IntelInflater;
+import dev.headcount.input.BulkStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -11,7 +12,7 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** One member of a gzip file, unpacked by ISA-L, which is over twice as fast as the JDK's zlib. */
-final class FastGzipMember extends InputStream {
+final class FastGzipMember extends BulkStream {
   /*
    * ISA-L comes through Intel's GKL, which says neither how much input it has used nor that the
    * member has ended. So it gets pieces so small that their output always fits, and each is used
@@ -59,11 +60,6 @@ final class FastGzipMember extends InputStream {
   static Members.Opener opener() {
     byte[] output = new byte[OUTPUT_BYTES];
     return in -> new FastGzipMember(in, output);
-  }
-
-  @Override
-  public int read() throws IOException {
-    return fill() ? output[position++] & 0xff : -1;
   }
 
   @Override

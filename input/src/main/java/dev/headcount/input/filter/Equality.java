@@ -36,8 +36,8 @@ final class Equality implements ColumnFunction {
     byte[] padded = Arrays.copyOf(text, 2 * Long.BYTES);
     long first = Bytes.word(padded, 0);
     long second = Bytes.word(padded, Long.BYTES);
-    long firstMask = mask(text.length);
-    long secondMask = mask(text.length - Long.BYTES);
+    long firstMask = Bytes.mask(text.length);
+    long secondMask = Bytes.mask(text.length - Long.BYTES);
     for (int i = 0; i < count; i++) {
       long differing =
           ((Bytes.word(bytes, starts[i]) & firstMask) ^ first)
@@ -54,9 +54,5 @@ final class Equality implements ColumnFunction {
         results[i] ^= 1;
       }
     }
-  }
-
-  private static long mask(int length) {
-    return length >= Long.BYTES ? -1 : ~(-1L << (Byte.SIZE * Math.max(length, 0)));
   }
 }

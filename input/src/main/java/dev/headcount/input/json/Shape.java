@@ -35,9 +35,9 @@ final class Shape {
     length = to - from;
     text = Arrays.copyOfRange(line, from, to);
     first = Bytes.word(line, from);
-    firstMask = mask(length);
+    firstMask = Bytes.mask(length);
     second = Bytes.word(line, from + Long.BYTES);
-    secondMask = mask(length - Long.BYTES);
+    secondMask = Bytes.mask(length - Long.BYTES);
   }
 
   /** Whether the text is at this place. */
@@ -48,10 +48,6 @@ final class Shape {
     return differences == 0
         && (length <= 2 * Long.BYTES
             || Arrays.equals(text, 0, length, bytes, at, Math.min(at + length, bytes.length)));
-  }
-
-  private static long mask(int length) {
-    return length <= 0 ? 0 : -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - length));
   }
 
   /** Collects the holes of one line, each as its value ends. */

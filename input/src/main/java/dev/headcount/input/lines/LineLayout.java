@@ -4,7 +4,8 @@ import dev.headcount.input.Column;
 import dev.headcount.input.text.Block;
 import dev.headcount.input.text.Bytes;
 import dev.headcount.input.text.Layout;
-import dev.headcount.input.text.Marks;
+import dev.headcount.input.text.Masks;
+import dev.headcount.input.text.Places;
 import dev.headcount.input.text.SpacedFields;
 import dev.headcount.input.text.TextBatch;
 import java.util.List;
@@ -13,14 +14,18 @@ import java.util.List;
 public record LineLayout(byte newline, int dataStart, List<Column> columns) implements Layout {
   @Override
   public Parser newParser() {
-    var lineEnds = new Marks(newline, newline, newline);
-    return batch -> parse(batch, lineEnds);
+    var masks = new Masks(newline, newline, newline);
+    var lineEnds = new Places();
+    return batch -> parse(batch, masks, lineEnds);
   }
 
-  private void parse(TextBatch batch, Marks lineEnds) {
+  private void parse(TextBatch batch, Masks masks, Places lineEnds) {
     batch.clear(columns, List.of());
     Block block = batch.block;
-    addLines(batch, lineEnds.index(block), lineEnds.count());
+    int words = masks.index(block);
+    lineEnds.clear();
+    lineEnds.add(masks.firsts(), 0, words, block.start);
+    addLines(batch, lineEnds.array(), lineEnds.count());
     batch.lines = batch.size();
     SpacedFields.set(batch, columns, newline);
   }

@@ -21,7 +21,7 @@ final class LogLiteral {
     length = text.length;
     firsts = Bytes.pattern(length > 0 ? text[0] & 0xff : ' ');
     word = Bytes.word(Arrays.copyOf(text, Long.BYTES), 0);
-    mask = length < Long.BYTES ? (1L << (Byte.SIZE * length)) - 1 : -1;
+    mask = Bytes.mask(length);
   }
 
   /** Whether it stands at this place, and ends by {@code end}. */

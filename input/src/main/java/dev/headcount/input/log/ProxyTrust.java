@@ -116,8 +116,7 @@ enum ProxyTrust {
     /** Null if the requests leave it open. */
     @Nullable ProxyTrust verdict() {
       if (isUnnamed && 2 * linesWithPort > linesWithHeader) {
-        // Many values behind few peers are no servers. Azure's gateway logs clients with their
-        // ports.
+        // Many values behind few peers are no servers. Azure's gateway logs clients' ports.
         return named.size() > SMALL_POOL * (1 + namers.size()) ? null : NOBODY;
       }
       if (isUnnamed && named.size() == 1 && namers.size() > 1) {

@@ -14,12 +14,12 @@ final class TimePieces {
   static final String YEAR = "#year";
   static final String SHORT_YEAR = "#short_year";
   static final String MONTH = "#month";
-  static final String MONTH_NAME = "#month_name";
+  private static final String MONTH_NAME = "#month_name";
   static final String DAY = "#day";
   static final String HOUR = "#hour";
   static final String MINUTE = "#minute";
   static final String SECOND = "#second";
-  static final String OFFSET = "#offset";
+  private static final String OFFSET = "#offset";
 
   /** The ways to write a date, a time of day and a zone: names of parts, and text between them. */
   private static final List<List<List<String>>> SPELLINGS =

@@ -142,6 +142,11 @@ public final class Bytes {
     return (long) LONGS.get(bytes, at);
   }
 
+  /** The bits of a {@link #word} that hold so many of its first bytes: none, some or all. */
+  public static long mask(int length) {
+    return length >= Long.BYTES ? -1 : ~(-1L << (Byte.SIZE * Math.max(length, 0)));
+  }
+
   /** Sets the top bit of the word's lowest zero byte, and maybe of higher bytes. */
   private static long firstZero(long word) {
     return (word - ONES) & ~word & HIGH_BITS;
