@@ -65,7 +65,9 @@ final class DelimitedParser implements Layout.Parser {
     } while (at > footer);
     if (at == footer && at < block.end && block.isLast && !layout.isGrowing) {
       batch.remark(
-          "a total or footnote is not counted as a row; " + UserSetting.HEADER + " leaves no such line out");
+          "a total or footnote is not counted as a row; "
+              + UserSetting.HEADER
+              + " leaves no such line out");
       at = block.end;
     }
     // What is left comes again, at the start of the next block.

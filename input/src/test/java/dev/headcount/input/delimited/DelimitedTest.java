@@ -92,10 +92,7 @@ class DelimitedTest {
     for (int blockBytes : new int[] {11, 4096, 1 << 20}) {
       Read read = Read.of(Read.source("t.csv", text), Read.DEFAULTS, Selection.all(), blockBytes);
       assertThat(read.lines()).hasSize(50_000).containsOnly("Ann|2");
-      assertThat(read.notes())
-          .singleElement()
-          .asString()
-          .contains("total or footnote", "'header'");
+      assertThat(read.notes()).singleElement().asString().contains("total or footnote", "'header'");
     }
   }
 
