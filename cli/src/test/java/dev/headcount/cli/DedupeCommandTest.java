@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headcount.cli.console.Terminal;
+import dev.headcount.testkit.Golden;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -168,7 +169,8 @@ class DedupeCommandTest {
   @CsvSource({
     "v1-exact.state, --threads=1",
     "v1-bloom.state, --error=0.001",
-    "v2-exact.state, --threads=1"
+    "v2-exact.state, --threads=1",
+    "v2-bloom.state, --error=0.001"
   })
   void aStateOfAnyVersionOpensWholeAndThenKnowsItsColumns(String name, String option)
       throws IOException {
@@ -182,6 +184,23 @@ class DedupeCommandTest {
         .isEqualTo("id,email");
     assertThat(Run.of("dedupe", option, "--state", state, "--column=id", rows).failure(1))
         .contains("made with --column email");
+  }
+
+  /** An exact state has a random key, so only this kind can be compared. */
+  @Test
+  void theGoldenBloomStateIsWrittenAgainByteForByte() throws IOException {
+    Path state = folder.resolve("state");
+    Run.withInput(
+            "id,email\n1,ann\n2,bob\n",
+            "dedupe",
+            "--column=email",
+            "--error=0.001",
+            "--capacity=100",
+            "--state",
+            state)
+        .result();
+    byte[] written = Files.readAllBytes(state);
+    assertThat(written).isEqualTo(Golden.bytes("v2-bloom.state", () -> written));
   }
 
   @Test
