@@ -175,6 +175,22 @@ class DashboardTest extends BrowserFixture {
   void aSinglePeriodIsABar() throws IOException {
     addMany(4, n -> "2025-03-30T00:00:00Z " + n);
     visit("#from=2025-03-30&to=2025-03-30&by=day");
+    awaitBar();
+  }
+
+  @Test
+  void aNewStoresChartStartsAsABarAndGrowsFromItsFirstHour() throws Exception {
+    addMany(4, n -> "2025-03-31T12:00:00Z " + n);
+    visit("");
+    assertThat(at("[data-range='24h']")).hasAttribute("aria-pressed", "true");
+    awaitBar();
+    post("{'visitor':'early','time':'2025-03-31T10:00:00Z'}");
+    assertTotal("5");
+    at("#chart").press("Home");
+    assertThat(at("#readout")).containsText("10:00 People: 1");
+  }
+
+  private void awaitBar() {
     page.waitForFunction(
         """
         () => {

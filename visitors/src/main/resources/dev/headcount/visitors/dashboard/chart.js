@@ -22,10 +22,12 @@ const isWhole = point => point.stored === 'all' && !point.covered;
 const isStored = point => point.stored !== 'none';
 
 export function chart(summary, count, step, name) {
-  const points = summary.series;
-  const earlier = points.map((point, index) => summary.before.series?.[index])
+  // A new store's few periods would otherwise be dots at the edge of an empty chart.
+  const first = Math.max(0, summary.series.findIndex(isStored));
+  const points = summary.series.slice(first, summary.series.findLastIndex(isStored) === first ? first + 1 : undefined);
+  const earlier = points.map((point, index) => summary.before.series?.[first + index])
     .map(point => (point?.stored === 'all' && point[count] ? point : null));
-  if (points !== drawn.points || count !== drawn.count) draw({ points, earlier, count, step });
+  if (summary !== drawn.summary || count !== drawn.count) draw({ summary, points, earlier, count, step });
   return html`
     <div id="chart" class="chart" tabindex="0" role="group" aria-label="Chart. The arrow keys step through its periods."
         @keydown=${move} @blur=${() => plot.setCursor({ left: -10, top: -10 })}>
