@@ -22,6 +22,7 @@ import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
@@ -153,6 +154,17 @@ class ApiTest extends ServerFixture {
     }
     assertRefused(send(posting("")), 400, "empty");
     assertThat(totals(store)).containsExactly(0L, 0L);
+  }
+
+  @Test
+  void eventsOfDaysThatTheRetentionHasDeletedAreSkipped() throws Exception {
+    store.write(transaction -> transaction.dropBefore(LocalDate.of(2025, 3, 30)));
+    String events =
+        """
+        {"visitor":1,"time":"2025-03-29T23:59:59Z"}
+        {"visitor":2,"time":"2025-03-30T00:00:00Z"}""";
+    assertThat(send(posting(events)).body()).isEqualTo("{\"stored\":1}\n");
+    assertThat(totals(store)).containsExactly(1L, 1L);
   }
 
   @Test

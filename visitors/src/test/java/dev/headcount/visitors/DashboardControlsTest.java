@@ -9,6 +9,7 @@ import dev.headcount.input.time.Times;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 
@@ -108,6 +109,21 @@ class DashboardControlsTest extends BrowserFixture {
     Assertions.assertThat(export(table("channel"))).last().asString().startsWith("\"'=cmd\",250,");
     Assertions.assertThat(export(at("#trend")))
         .anyMatch(line -> line.matches("2025-03-31.01:00.*,250,.*"));
+  }
+
+  @Test
+  void countriesAreFoundByTheirNamesAndByTheirCodes() throws Exception {
+    post(
+        Stream.of("DE", "NG", "CI", "CH", "Sweden")
+            .map("{'visitor':1,'dimensions':{'country':'%s'}}"::formatted)
+            .collect(joining()));
+    visit("#search.country=GER");
+    assertRows("country", "DEGermany 1 1", "NGNigeria 1 1");
+    Assertions.assertThat(export(table("country"))).hasSize(3);
+    table("country").locator("input").fill("cote");
+    assertThat(table("country").locator("tbody bdi")).hasText(new String[] {"CI"});
+    table("country").locator("input").fill("ch");
+    assertRows("country", "CHSwitzerland 1 1");
   }
 
   @Test

@@ -28,8 +28,12 @@ record Answer(int status, String json) {
     } else {
       throw new IllegalStateException(failure);
     }
-    char[] message =
-        JsonStringEncoder.getInstance().quoteAsString(String.valueOf(failure.getMessage()));
+    // Javalin refuses a large form by itself, and does not name the limit.
+    String cause =
+        status == HttpStatus.PAYLOAD_TOO_LARGE_413
+            ? "a body has at most " + (Api.MAX_BODY_BYTES >> 20) + " MiB; send smaller batches"
+            : String.valueOf(failure.getMessage());
+    char[] message = JsonStringEncoder.getInstance().quoteAsString(cause);
     return new Answer(status, "{\"error\":\"" + new String(message) + "\"}\n");
   }
 

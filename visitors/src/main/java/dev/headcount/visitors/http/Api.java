@@ -15,6 +15,7 @@ import dev.headcount.visitors.query.ReportCsv;
 import dev.headcount.visitors.query.ReportJson;
 import dev.headcount.visitors.query.Reports;
 import dev.headcount.visitors.query.Summary;
+import io.javalin.http.ContentTooLargeResponse;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
@@ -24,6 +25,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +96,7 @@ final class Api {
     if (isCsv && step != null) {
       respondCsv(request, ReportCsv.of(summary, step));
     } else {
-      respond(request, json -> new ReportJson(json).write(summary));
+      stream(request, summary);
     }
   }
 
@@ -115,13 +117,14 @@ final class Api {
 
   void top(Context request) throws IOException {
     Parameters given =
-        ranged(request, "count", "search", "offset", "limit", "format", "confidence");
+        ranged(request, "count", "search", "also", "offset", "limit", "format", "confidence");
     boolean isCsv = given.chooses("format", "json", "csv");
     var choice =
         new Ranking.Choice(
             given.dimension(),
             given.measure(),
             given.text("search").orElse(""),
+            Set.copyOf(given.all("also")),
             given.number("offset", Integer::valueOf).orElse(0),
             given
                 .number("limit", Integer::valueOf)
@@ -165,6 +168,16 @@ final class Api {
     request.contentType(JSON_TYPE).result(out.toByteArray());
   }
 
+  /** The longest series has 50 MB of JSON, which a small heap cannot hold beside its figures. */
+  private static void stream(Context request, Summary summary) {
+    try (JsonGenerator json = JSON.createGenerator(request.contentType(JSON_TYPE).outputStream())) {
+      new ReportJson(json).write(summary);
+      json.writeRaw('\n');
+    } catch (IOException clientHasGone) {
+      // Nobody is left to tell, and the store is not to blame.
+    }
+  }
+
   private static void respondCsv(Context request, String csv) {
     request.contentType("text/csv; charset=utf-8").result(csv.getBytes(UTF_8));
   }
@@ -187,8 +200,6 @@ final class Api {
         return body;
       }
     }
-    throw new HttpResponseException(
-        HttpStatus.CONTENT_TOO_LARGE.getCode(),
-        "a body has at most " + (MAX_BODY_BYTES >> 20) + " MiB; send smaller batches");
+    throw new ContentTooLargeResponse();
   }
 }

@@ -16,8 +16,10 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads a posted body: one JSON object, an array of them, or one on each line. */
 final class EventParser {
@@ -26,6 +28,9 @@ final class EventParser {
   private final JsonParser json;
   private final ZoneId zone;
   private final Instant now;
+
+  /** The store checks these too, but only after it has made a column for each. */
+  private final Set<String> dimensionNames = new HashSet<>();
 
   private EventParser(JsonParser json, ZoneId zone, Instant now) {
     this.json = json;
@@ -97,6 +102,9 @@ final class EventParser {
         throw new InvalidRequestException("a dimension needs a name");
       } else if (Dimensions.isHidden(name)) {
         throw new InvalidRequestException("that dimension name is reserved; choose another");
+      } else if (!dimensionNames.contains(name)) {
+        Dimensions.requireRoom(dimensionNames, name);
+        dimensionNames.add(name);
       }
       values.put(name, text(name));
     }

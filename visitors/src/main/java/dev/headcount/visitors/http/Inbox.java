@@ -43,7 +43,10 @@ final class Inbox {
     return accepted.sum();
   }
 
-  /** The answer comes once all the body's events are on the disk, or none has been stored. */
+  /**
+   * The answer comes once all the body's events are on the disk, or none has been stored. Those of
+   * days that the retention has deleted are left out.
+   */
   CompletableFuture<Answer> post(byte[] body) {
     var stored = new CompletableFuture<Integer>();
     try {
@@ -65,6 +68,8 @@ final class Inbox {
 
   private void store(List<Post> posts) {
     try {
+      long firstSecond = store.firstSecond();
+      posts.forEach(post -> post.events.removeIf(event -> event.epochSecond() < firstSecond));
       Hits hits = store.newHits();
       posts.forEach(post -> post.events.forEach(event -> event.addTo(hits)));
       store.add(hits);

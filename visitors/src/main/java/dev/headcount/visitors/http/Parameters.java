@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * everyone.
  */
 final class Parameters {
-  private static final Set<String> REPEATABLE = Set.of("value", "where");
+  private static final Set<String> REPEATABLE = Set.of("value", "where", "also");
 
   private final Map<String, List<String>> given = new HashMap<>();
 
@@ -45,7 +45,7 @@ final class Parameters {
             "unknown parameter \"" + name + "\"; there are: " + String.join(", ", known));
       }
       // The server leaves out a value that it cannot decode.
-      int count = given.getOrDefault(name, List.of()).size();
+      int count = all(name).size();
       if (count == 0) {
         throw new InvalidRequestException("\"" + name + "\" has a stray %; write it as %25");
       }
@@ -55,8 +55,12 @@ final class Parameters {
     }
   }
 
+  List<String> all(String name) {
+    return given.getOrDefault(name, List.of());
+  }
+
   Optional<String> text(String name) {
-    return given.getOrDefault(name, List.of()).stream().filter(v -> !v.isEmpty()).findFirst();
+    return all(name).stream().filter(v -> !v.isEmpty()).findFirst();
   }
 
   <T> Optional<T> number(String name, Function<String, T> parser) {
@@ -86,12 +90,12 @@ final class Parameters {
 
   /** The range, and the filter of "where". */
   Query query() {
-    return query(Filter.parse(given.getOrDefault("where", List.of())));
+    return query(Filter.parse(all("where")));
   }
 
   /** The same, where the filter may also be a "dimension" with its "value"s. */
   Query filteredQuery() {
-    List<String> values = given.getOrDefault("value", List.of());
+    List<String> values = all("value");
     if (values.isEmpty() && text("dimension").isEmpty()) {
       return query();
     }

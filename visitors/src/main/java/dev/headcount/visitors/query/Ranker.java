@@ -42,7 +42,9 @@ final class Ranker implements Visits.ValueReader {
 
   @Override
   public void accept(Visits.Value value) throws IOException {
-    if (!search.isEmpty() && !folded(value.name()).contains(search)) {
+    if (!search.isEmpty()
+        && !folded(value.name()).contains(search)
+        && !choice.also().contains(value.name())) {
       return;
     }
     matches++;

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Answers questions about visits. Every answer is made from the sketches; none is kept. */
 public final class Reports {
   /** Over eleven years of hours. */
-  public static final int MAX_PERIODS = 100_000;
+  private static final int MAX_PERIODS = 100_000;
 
   private final Visits visits;
   private final Instant now;

@@ -1,6 +1,5 @@
 package dev.headcount.visitors.store;
 
-import dev.headcount.visitors.InvalidRequestException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,20 +33,9 @@ record Breakdowns(Sql sql) {
 
   /** Adds a dimension if it is new, and there is room for it. */
   void declare(String dimension) throws IOException {
-    if (dimension.length() > Dimensions.MAX_NAME_LENGTH) {
-      throw new InvalidRequestException(
-          "a dimension's name has at most " + Dimensions.MAX_NAME_LENGTH + " characters");
-    }
     List<String> known = all();
     if (!known.contains(dimension)) {
-      known.removeIf(Dimensions::isBuiltIn);
-      if (!Dimensions.isBuiltIn(dimension) && known.size() >= Dimensions.MAX_COUNT) {
-        throw new InvalidRequestException(
-            "a store has at most "
-                + Dimensions.MAX_COUNT
-                + " dimensions beside those of logs; forget one to make room for "
-                + dimension);
-      }
+      Dimensions.requireRoom(known, dimension);
       sql.update("INSERT INTO dimensions VALUES (?)", dimension);
     }
   }

@@ -1,5 +1,7 @@
 package dev.headcount.visitors.store;
 
+import dev.headcount.visitors.InvalidRequestException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,10 +21,10 @@ public final class Dimensions {
   public static final String ASSET_REFERRER = "";
 
   /** Each hit that has both a page and a channel. Its values are those two, in that order. */
-  public static final String PAGE_CHANNEL = "page\u001fchannel";
+  static final String PAGE_CHANNEL = "page\u001fchannel";
 
   /** Stands between a page and its channel. No page has it. */
-  public static final char PAIR_SEPARATOR = '\0';
+  static final char PAIR_SEPARATOR = '\0';
 
   /** On any day these may have had no value, so their absence does not show that they were lost. */
   static final List<String> LEAVING_A_TRACE = List.of(PAGE, CHANNEL, CAMPAIGN, PAGE_CHANNEL);
@@ -41,14 +43,14 @@ public final class Dimensions {
   static final String NONE = "";
 
   /** Beside the built-in ones. */
-  public static final int MAX_COUNT = 32;
+  private static final int MAX_COUNT = 32;
 
   public static final int MAX_NAME_LENGTH = 100;
 
   /** For each dimension. A merge keeps all that its stores had. */
   public static final int MAX_VALUES_A_DAY = 2000;
 
-  public static final int MAX_PAIRS_A_DAY = 20_000;
+  private static final int MAX_PAIRS_A_DAY = 20_000;
 
   /** A longer value is cut. */
   public static final int MAX_VALUE_BYTES = 512;
@@ -60,8 +62,24 @@ public final class Dimensions {
 
   private Dimensions() {}
 
+  /** Fails unless a store that has these dimensions could take a new one of this name. */
+  public static void requireRoom(Collection<String> known, String name) {
+    if (name.length() > MAX_NAME_LENGTH) {
+      throw new InvalidRequestException(
+          "a dimension's name has at most " + MAX_NAME_LENGTH + " characters");
+    }
+    if (!isBuiltIn(name)
+        && known.stream().filter(other -> !isBuiltIn(other)).count() >= MAX_COUNT) {
+      throw new InvalidRequestException(
+          "a store has at most "
+              + MAX_COUNT
+              + " dimensions beside those of logs; forget one to make room for "
+              + name);
+    }
+  }
+
   /** Whether a log can have it without being asked. There is always room for these. */
-  public static boolean isBuiltIn(String name) {
+  private static boolean isBuiltIn(String name) {
     return isOftenAbsent(name) || OF_CLIENTS.contains(name) || isHidden(name);
   }
 
@@ -74,7 +92,7 @@ public final class Dimensions {
    * Whether a day may simply have had no value of it. Any other dimension counts all hits that were
    * read with it, if only under {@link #NONE}.
    */
-  public static boolean isOftenAbsent(String name) {
+  static boolean isOftenAbsent(String name) {
     return OFTEN_ABSENT.contains(name);
   }
 

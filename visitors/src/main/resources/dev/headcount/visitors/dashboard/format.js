@@ -77,3 +77,10 @@ const COUNTRIES = new Intl.DisplayNames('en', { type: 'region', fallback: 'none'
 /** The name of a country's code, and nothing for any other value. */
 export const countryName = (dimension, value) =>
   dimension === 'country' && /^[A-Z]{2}$/.test(value) ? COUNTRIES.of(value) : undefined;
+
+const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
+const folded = text => text.normalize('NFD').replace(/\p{Mark}/gu, '').toLowerCase();
+
+/** The codes of the countries whose names contain a text, whatever its letter case and accents. */
+export const countriesNamed = text => LETTERS.flatMap(first => LETTERS.map(second => first + second))
+  .filter(code => folded(COUNTRIES.of(code) ?? '').includes(folded(text)));

@@ -2,7 +2,7 @@
 
 import { exportButton } from './download.js';
 import { coverage, figure, nameOf, notes, shown } from './figures.js';
-import { countryName, number } from './format.js';
+import { countriesNamed, countryName, number } from './format.js';
 import { html, nothing, repeat } from './screen.js';
 import { choose, chosen, toggleFilter } from './view.js';
 
@@ -26,7 +26,9 @@ export function question(dimension, view, status) {
   const { [`search.${dimension}`]: search, [`offset.${dimension}`]: offset } = chosen();
   const others = Object.hasOwn(status.rankableBy, dimension) ? status.rankableBy[dimension] : [];
   const where = others.includes(view.filter?.dimension) ? view.where : null;
-  return { ...view.range, dimension, where, count: view.count, search, offset, limit: offset ? MANY : FEW };
+  // The server knows only the codes. The names are the browser's.
+  const also = dimension === 'country' && search ? countriesNamed(search) : null;
+  return { ...view.range, dimension, where, count: view.count, search, also, offset, limit: offset ? MANY : FEW };
 }
 
 export function table(dimension, reply, view) {
@@ -37,7 +39,7 @@ export function table(dimension, reply, view) {
   return html`<section class="card ranking" data-dimension=${dimension} aria-label=${name}>
     <header>
       <h2>${name}</h2>
-      <input type="search" placeholder=${dimension === 'country' ? 'Search codes' : 'Search'} aria-label="Search ${name}"
+      <input type="search" placeholder="Search" aria-label="Search ${name}"
         .value=${search} @input=${find} ?hidden=${reply.answer?.total <= FEW && !search && !reply.parameters.search}>
     </header>
     ${shown(reply, ranking => html`
