@@ -19,6 +19,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -121,6 +122,17 @@ class VisitorsCommandTest {
     ingest(store);
     assertThat(report("--from", "01/02/2025").failure(2)).contains("01/02/2025");
     assertThat(report("--top", "page").failure(2)).endsWith("there are: channel");
+  }
+
+  @Test
+  void aFirstIngestThatFailsDoesNotSettleTheZone() {
+    Run failed = ingest(store, "--zone", "Asia/Tokyo", "--dimension", "typo");
+    assertThat(failed.status()).isEqualTo(1);
+    assertThat(failed.err()).contains("removed " + store, "typo");
+    assertThat(folder).isEmptyDirectory();
+
+    assertThat(ingest(store, "--zone", "Europe/Berlin").result()).isEqualTo("3 new hits");
+    assertThat(report().err()).contains("in Europe/Berlin");
   }
 
   @Test
@@ -282,6 +294,23 @@ class VisitorsCommandTest {
       Process shell = new ProcessBuilder("sh", "-c", "printf '%s\\n' " + command).start();
       assertThat(shell.inputReader(UTF_8).lines().skip(1))
           .containsExactly("visitors", "ingest", log.toString(), "--store", store.toString());
+    } finally {
+      process.destroyForcibly().waitFor();
+    }
+  }
+
+  @Test
+  void theLongestSeriesIsServedFromASmallHeap() throws Exception {
+    ProcessBuilder serve =
+        Run.process("visitors", "serve", "--store", store, "--zone", "UTC", "--port", 0);
+    serve.command().add(1, "-Xmx96m");
+    Process process = serve.start();
+    try {
+      String announcement = process.inputReader(UTF_8).readLine();
+      String series = "api/visitors?by=hour&from=2014-01-01T00:00Z&to=2025-05-29T16:00Z";
+      String answer =
+          get(URI.create(announcement.substring(announcement.indexOf("http")) + series), "none");
+      assertThat(Pattern.compile("\"start\"").matcher(answer).results().count()).isEqualTo(100_000);
     } finally {
       process.destroyForcibly().waitFor();
     }

@@ -67,7 +67,7 @@ class CheckpointTest extends LogFixture {
   void aFollowerGoesOnBehindOne() throws IOException {
     Path log = append("access.log", TEXT);
     ingest(log);
-    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT);
+    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT, null);
     var follower = closing(new Follower(ingest, log, CLOCK, note -> {}));
     for (int end = 16_000; end < 16_003; end++) {
       follower.poll();
@@ -92,7 +92,7 @@ class CheckpointTest extends LogFixture {
 
   private long parsedBytes(Path file, long newHits) throws IOException {
     var bytes = new AtomicLong();
-    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT);
+    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT, null);
     assertThat(ingest.add(List.of(Source.of(file)), bytes::addAndGet, note -> {}).hits())
         .isEqualTo(newHits);
     return bytes.get();

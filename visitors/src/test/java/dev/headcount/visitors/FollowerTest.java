@@ -24,7 +24,7 @@ class FollowerTest extends LogFixture {
     follower =
         closing(
             new Follower(
-                new Ingest(store, InputSettings.defaults(), Columns.DEFAULT),
+                new Ingest(store, InputSettings.defaults(), Columns.DEFAULT, null),
                 log,
                 CLOCK,
                 notes::add));

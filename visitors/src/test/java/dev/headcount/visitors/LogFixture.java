@@ -65,7 +65,7 @@ abstract class LogFixture extends StoreFixture {
 
   static Result ingest(VisitorStore into, Columns columns, Source... sources) throws IOException {
     List<String> notes = new ArrayList<>();
-    var ingest = new Ingest(into, InputSettings.defaults(), columns);
+    var ingest = new Ingest(into, InputSettings.defaults(), columns, null);
     long hits = ingest.add(List.of(sources), bytes -> {}, notes::add).hits();
     notes.removeIf(note -> note.startsWith("found the log format"));
     return new Result(hits, notes);

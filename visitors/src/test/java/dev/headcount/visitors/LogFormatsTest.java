@@ -64,7 +64,7 @@ class LogFormatsTest extends LogFixture {
   @ParameterizedTest
   @EnumSource
   void andSoDoesFollowingItAsItGrows(ServerLog server) throws IOException {
-    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT);
+    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT, null);
     var follower =
         closing(new Follower(ingest, append("live.json", server.header()), CLOCK, note -> {}));
     for (int from = 0, to = 30; from < DAY.size(); from = to, to = Math.min(DAY.size(), 3 * to)) {
@@ -77,7 +77,7 @@ class LogFormatsTest extends LogFixture {
 
   @Test
   void aFollowerKeepsToTheLatestFieldsOfAW3cLog() throws IOException {
-    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT);
+    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT, null);
     var log = append("u_ex.log", ServerLog.IIS.header() + text(ServerLog.IIS, Collector.NONE, DAY));
     var follower = closing(new Follower(ingest, log, CLOCK, note -> {}));
     follower.poll();

@@ -169,7 +169,7 @@ class MergeTest extends LogFixture {
 
   @Test
   void whatAServerCountsAfterADayWasForgottenIsNew() throws IOException {
-    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT);
+    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT, null);
     var follower =
         closing(new Follower(ingest, append("access.log", lines(0, 200)), CLOCK, note -> {}));
     follower.poll();

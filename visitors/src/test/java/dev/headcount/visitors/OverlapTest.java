@@ -63,10 +63,11 @@ class OverlapTest extends LogFixture {
   }
 
   @Test
-  void aFewRowsAtTheEndOfOneExportAndTheStartOfTheNextCountOnce() throws IOException {
+  void sixteenRowsAtTheEndOfOneExportAndTheStartOfTheNextCountOnce() throws IOException {
     ingest(append("2.csv", HEADER + events(1000, 5000)));
-    assertThat(ingest(append("3.csv", HEADER + events(4970, 6000))).hits()).isEqualTo(1000);
-    assertThat(ingest(append("1.csv", HEADER + events(0, 1030))).hits()).isEqualTo(1000);
+    assertThat(ingest(append("3.csv", HEADER + events(4984, 6000))).hits()).isEqualTo(1000);
+    assertThat(ingest(append("1.csv", HEADER + events(0, 1016))).hits()).isEqualTo(1000);
+    assertThat(ingest(append("4.csv", HEADER + events(5985, 7000))).hits()).isEqualTo(1015);
   }
 
   @Test
@@ -172,7 +173,7 @@ class OverlapTest extends LogFixture {
       bytes += Files.size(files.get(file));
     }
     var read = new LongAdder();
-    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT);
+    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT, null);
     assertThat(ingest.add(List.of(sources(files)), read::add, note -> {}).hits())
         .isEqualTo(500 * 61);
     assertThat(read.sum()).isEqualTo(bytes);

@@ -157,7 +157,7 @@ class ProgressTest extends LogFixture {
     String text = day(1, 30) + day(9, 30);
     pipe(text);
     Path log = append("access.log", text + day(10, 5));
-    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT);
+    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT, null);
     var follower = closing(new Follower(ingest, log, CLOCK, note -> {}));
     follower.poll();
     append("access.log", day(11, 2));
@@ -177,7 +177,7 @@ class ProgressTest extends LogFixture {
     Path log = append("access.log", lines(0, 100));
     var isFirst = new AtomicBoolean(true);
     Outcome overtaken =
-        new Ingest(open("site.db", "UTC"), InputSettings.defaults(), Columns.DEFAULT)
+        new Ingest(open("site.db", "UTC"), InputSettings.defaults(), Columns.DEFAULT, null)
             .add(
                 List.of(Source.of(log)),
                 bytes -> {

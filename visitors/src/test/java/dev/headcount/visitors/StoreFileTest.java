@@ -90,6 +90,27 @@ class StoreFileTest extends StoreFixture {
   }
 
   @Test
+  void onlyANewStoreThatNobodyHasUsedIsDeletedWhenItIsAbandoned() throws IOException {
+    VisitorStore second = open("site.db", "UTC");
+    assertThat(store.abandon()).as("one that another has open").isFalse();
+    add(second, "2025-01-01T00:00:00Z alice");
+    second.close();
+    assertThat(totals(open("site.db", "UTC"))).containsExactly(1L, 1L);
+
+    VisitorStore filled = open("filled.db", "UTC");
+    try (VisitorStore other = open("filled.db", "UTC")) {
+      add(other, "2025-01-01T00:00:00Z alice");
+    }
+    assertThat(filled.abandon()).as("one that another has filled").isFalse();
+    assertThat(totals(open("filled.db", "UTC"))).containsExactly(1L, 1L);
+
+    open("earlier.db", "UTC").close();
+    assertThat(open("earlier.db", "UTC").abandon()).as("one that was there before").isFalse();
+    assertThat(open("unused.db", "UTC").abandon()).isTrue();
+    assertThat(folder).isDirectoryNotContaining("glob:**unused*");
+  }
+
+  @Test
   void aReaderKeepsItsViewWhileAnotherConnectionWrites() throws IOException {
     VisitorStore other = open("site.db", "UTC");
     add(other, "2025-01-01T00:00:00Z alice");

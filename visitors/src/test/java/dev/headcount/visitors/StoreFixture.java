@@ -81,7 +81,7 @@ abstract class StoreFixture {
   }
 
   static long merge(VisitorStore into, VisitorStore source) throws IOException {
-    return into.merge(source, VisitorStore.MergeOptions.STRICT);
+    return into.merge(source, new VisitorStore.MergeOptions(false, false));
   }
 
   static Query query(String from, String to, String zone) {

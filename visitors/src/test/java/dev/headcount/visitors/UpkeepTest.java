@@ -64,7 +64,7 @@ class UpkeepTest extends LogFixture {
   }
 
   private Upkeep upkeep(Upkeep.Retention retention) {
-    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT);
+    var ingest = new Ingest(store, InputSettings.defaults(), Columns.DEFAULT, null);
     var follower = new Follower(ingest, folder.resolve("access.log"), clock, notes::add);
     return closing(new Upkeep(List.of(follower), retention, clock, notes::add));
   }

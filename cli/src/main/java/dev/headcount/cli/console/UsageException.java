@@ -7,4 +7,9 @@ public final class UsageException extends RuntimeException {
   public UsageException(String message) {
     super(message);
   }
+
+  /** Passes on another module's refusal of a value that the user gave. */
+  public UsageException(RuntimeException refusal) {
+    super(refusal.getMessage(), refusal);
+  }
 }

@@ -108,7 +108,7 @@ public final class DedupeCommand implements Action {
     try {
       return SeenValues.withError(error, capacity == null ? DEFAULT_CAPACITY : capacity);
     } catch (IllegalArgumentException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+      throw new UsageException(e);
     }
   }
 

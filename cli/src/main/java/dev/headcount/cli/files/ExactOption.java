@@ -28,7 +28,7 @@ final class ExactOption {
     try {
       return limit == null ? blank : blank.withExactLimit(limit);
     } catch (IllegalArgumentException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+      throw new UsageException(e);
     }
   }
 }

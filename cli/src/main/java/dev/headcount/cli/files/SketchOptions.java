@@ -67,7 +67,7 @@ final class SketchOptions {
     try {
       return own.create(precision(own, DistinctSketch.DEFAULT_PRECISION));
     } catch (IllegalArgumentException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+      throw new UsageException(e);
     }
   }
 
@@ -79,7 +79,7 @@ final class SketchOptions {
           ? null
           : ForeignSketch.create(system, precision(SketchKind.HLL, system.defaultPrecision()));
     } catch (IllegalArgumentException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+      throw new UsageException(e);
     }
   }
 

@@ -118,7 +118,7 @@ public final class InputOptions {
           threads == null ? InputSettings.defaults().threads() : threads,
           client);
     } catch (IllegalArgumentException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+      throw new UsageException(e);
     }
   }
 

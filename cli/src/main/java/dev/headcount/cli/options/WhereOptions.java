@@ -36,7 +36,7 @@ public final class WhereOptions {
     try {
       return zone == null ? ZoneOffset.UTC : Times.zone(zone);
     } catch (TimeException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+      throw new UsageException(e);
     }
   }
 

@@ -87,7 +87,7 @@ final class ServerTarget {
           certificates == null ? given : given.trusting(Files.readString(certificates, ISO_8859_1));
       RemoteSketches.connect(server).close();
     } catch (IllegalArgumentException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+      throw new UsageException(e);
     }
   }
 

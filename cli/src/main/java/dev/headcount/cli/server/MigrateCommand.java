@@ -199,7 +199,7 @@ public final class MigrateCommand implements Action {
     try {
       return Migration.of(source, target);
     } catch (IllegalArgumentException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+      throw new UsageException(e);
     }
   }
 
@@ -210,7 +210,7 @@ public final class MigrateCommand implements Action {
       RedisUrl url = Secrets.server(text, passwordFile, variable);
       return certificates == null ? url : url.trusting(Files.readString(certificates, ISO_8859_1));
     } catch (IllegalArgumentException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+      throw new UsageException(e);
     }
   }
 }

@@ -115,27 +115,39 @@ final class VisitOptions {
     return geoip == null ? null : Countries.open(geoip);
   }
 
-  /** Opens the store, and says so if that created it. */
-  VisitorStore open(Path file, Terminal terminal) throws IOException {
-    VisitorStore store = VisitorStore.openOrCreate(file, zone());
-    try {
-      if (store.isNew()) {
-        String choice =
-            zone == null ? " (this machine's; to choose another, create a store with --zone)" : "";
-        terminal.note("created " + file + " in the time zone " + store.zone() + choice);
+  /** What a command does with its store. */
+  interface Work {
+    void on(VisitorStore store) throws IOException, InterruptedException;
+  }
+
+  /** Opens or creates the store for some work. A failure leaves no new, empty store behind. */
+  void withStore(Path file, Terminal terminal, Work work) throws IOException, InterruptedException {
+    try (VisitorStore store = VisitorStore.openOrCreate(file, zone())) {
+      try {
+        prepare(store, file, terminal);
+        work.on(store);
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        if (store.abandon()) {
+          terminal.note("removed " + file + " again, because nothing was stored");
+        }
+        throw e;
       }
-      String merged = store.unfinishedMerge().orElse(null);
-      if (merged != null) {
-        terminal.note("the merge of " + merged + " is unfinished; if it was stopped, run it again");
-      }
-      if (namesSites()) {
-        store.write(
-            transaction -> transaction.nameSites(sites.stream().map(RequestText::host).toList()));
-      }
-      return store;
-    } catch (IOException e) {
-      store.close();
-      throw e;
+    }
+  }
+
+  private void prepare(VisitorStore store, Path file, Terminal terminal) throws IOException {
+    if (store.isNew()) {
+      String choice =
+          zone == null ? " (this machine's; to choose another, create a store with --zone)" : "";
+      terminal.note("created " + file + " in the time zone " + store.zone() + choice);
+    }
+    String merged = store.unfinishedMerge().orElse(null);
+    if (merged != null) {
+      terminal.note("the merge of " + merged + " is unfinished; if it was stopped, run it again");
+    }
+    if (namesSites()) {
+      store.write(
+          transaction -> transaction.nameSites(sites.stream().map(RequestText::host).toList()));
     }
   }
 

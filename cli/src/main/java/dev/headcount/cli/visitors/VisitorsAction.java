@@ -16,7 +16,7 @@ interface VisitorsAction extends Action {
     try {
       perform(terminal);
     } catch (InvalidRequestException | TimeException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+      throw new UsageException(e);
     }
   }
 }

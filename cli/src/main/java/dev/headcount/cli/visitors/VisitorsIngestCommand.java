@@ -49,32 +49,39 @@ final class VisitorsIngestCommand implements VisitorsAction {
   @Mixin private InputOptions input;
 
   @Override
-  public void perform(Terminal terminal) throws IOException {
+  public void perform(Terminal terminal) throws IOException, InterruptedException {
     Agent.prepare();
     InputSettings settings = input.settings();
     Columns columns = visits.columns();
     Countries countries = visits.countries();
     List<Source> sources = withoutStore(input.sources(files, terminal));
     long size = new Input(sources, settings, Selection.all()).size();
-    try (VisitorStore store = visits.open(file, terminal)) {
-      Outcome outcome;
-      List<String> notes = new ArrayList<>();
-      try (Progress progress = Progress.ofBytes(terminal, "reading", size)) {
-        outcome =
-            new Ingest(store, settings, columns, countries).add(sources, progress, notes::add);
-      } finally {
-        terminal.notes(notes);
-      }
-      if (countries != null && !outcome.hasLog()) {
-        terminal.note(
-            "--geoip applies only to access logs; if these events have a country column, give"
-                + " --dimension country");
-      }
-      visits.retention(store).apply();
-      if (store.isNew() && !visits.namesSites() && outcome.hasLog()) {
-        terminal.note(describe(store.sites()));
-      }
-      terminal.println(newHits(outcome.hits()));
+    visits.withStore(
+        file,
+        terminal,
+        store -> {
+          Outcome outcome =
+              read(new Ingest(store, settings, columns, countries), sources, size, terminal);
+          if (countries != null && !outcome.hasLog()) {
+            terminal.note(
+                "--geoip applies only to access logs; if these events have a country column, give"
+                    + " --dimension country");
+          }
+          visits.retention(store).apply();
+          if (store.isNew() && !visits.namesSites() && outcome.hasLog()) {
+            terminal.note(describe(store.sites()));
+          }
+          terminal.println(newHits(outcome.hits()));
+        });
+  }
+
+  private static Outcome read(Ingest ingest, List<Source> sources, long size, Terminal terminal)
+      throws IOException {
+    List<String> notes = new ArrayList<>();
+    try (Progress progress = Progress.ofBytes(terminal, "reading", size)) {
+      return ingest.add(sources, progress, notes::add);
+    } finally {
+      terminal.notes(notes);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.headcount.cli.options.InputOptions;
 import dev.headcount.cli.options.Secrets;
 import dev.headcount.remote.RedisUrl;
 import dev.headcount.visitors.Visits;
+import dev.headcount.visitors.client.Countries;
 import dev.headcount.visitors.http.Advice;
 import dev.headcount.visitors.http.Tokens;
 import dev.headcount.visitors.http.VisitorServer;
@@ -112,7 +113,9 @@ final class VisitorsServeCommand implements VisitorsAction {
     if (file != null && redis == null && keys == null) {
       Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
       try {
-        serveStore(file, address, terminal);
+        checkLogs(terminal);
+        Path path = file;
+        visits.withStore(path, terminal, store -> serveStore(store, path, address, terminal));
       } finally {
         stopped.countDown();
       }
@@ -124,8 +127,7 @@ final class VisitorsServeCommand implements VisitorsAction {
     }
   }
 
-  private void serveStore(Path path, InetSocketAddress address, Terminal terminal)
-      throws IOException, InterruptedException {
+  private void checkLogs(Terminal terminal) throws IOException {
     for (Path log : logs) {
       if (!Files.exists(log)) {
         terminal.note("waiting for " + log + ", which does not exist");
@@ -133,22 +135,26 @@ final class VisitorsServeCommand implements VisitorsAction {
         throw new IOException(log + ": --follow needs a regular file that it may read");
       }
     }
-    try (VisitorStore store = visits.open(path, terminal)) {
-      Consumer<String> notes = note -> terminal.err().println(Text.printable(note));
-      List<Follower> followers = new ArrayList<>();
-      for (Path log : logs) {
-        var ingest = new Ingest(store, input.settings(), visits.columns(), visits.countries());
-        followers.add(new Follower(ingest, log, clock, notes));
-      }
-      try (var upkeep = new Upkeep(followers, visits.retention(store), clock, notes);
-          var server =
-              start(
-                  store,
-                  address,
-                  new Advice(upkeep::problems, () -> FirstCommands.ingest(path, logs)))) {
-        announce(server, terminal);
-        upkeep.runUntil(stopping);
-      }
+  }
+
+  private void serveStore(
+      VisitorStore store, Path path, InetSocketAddress address, Terminal terminal)
+      throws IOException, InterruptedException {
+    Countries countries = visits.countries();
+    Consumer<String> notes = note -> terminal.err().println(Text.printable(note));
+    List<Follower> followers = new ArrayList<>();
+    for (Path log : logs) {
+      var ingest = new Ingest(store, input.settings(), visits.columns(), countries);
+      followers.add(new Follower(ingest, log, clock, notes));
+    }
+    try (var upkeep = new Upkeep(followers, visits.retention(store), clock, notes);
+        var server =
+            start(
+                store,
+                address,
+                new Advice(upkeep::problems, () -> FirstCommands.ingest(path, logs)))) {
+      announce(server, terminal);
+      upkeep.runUntil(stopping);
     }
   }
 

@@ -47,11 +47,7 @@ public final class Ingest {
 
   private boolean hasSeenPublicClient;
 
-  public Ingest(VisitorStore store, InputSettings settings, Columns columns) {
-    this(store, settings, columns, null);
-  }
-
-  /** One that looks up the country of each client of a log, unless its line names it. */
+  /** With {@code countries}, it looks up each client of a log whose line names no country. */
   public Ingest(
       VisitorStore store, InputSettings settings, Columns columns, @Nullable Countries countries) {
     this.countries = countries;

@@ -55,9 +55,9 @@ public final class DailyKeys implements Visits.Source {
   private synchronized KeyScan latest(RemoteSketches server) throws IOException {
     if (latest != null && clock.instant().isAfter(nextScan)) {
       nextScan = clock.instant().plus(LONGEST_REST);
-      var scaner = new Thread(this::scanInBackground, "key scan");
-      scaner.setDaemon(true);
-      scaner.start();
+      var scanner = new Thread(this::scanInBackground, "key scan");
+      scanner.setDaemon(true);
+      scanner.start();
       awaitScan();
     }
     return latest == null ? scan(server) : latest;

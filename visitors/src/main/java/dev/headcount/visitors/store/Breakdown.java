@@ -78,12 +78,12 @@ final class Breakdown {
     }
   }
 
-  Breakdown(Sql sql, MissingData gaps, String dimension, Days days) throws IOException {
+  Breakdown(Sql sql, MissingData missing, String dimension, Days days) throws IOException {
     stored = new Pieces(sql);
     pieces = stored.between(dimension, days.first(), days.last());
     floors = pieces.stream().mapToLong(Piece::floor).sum();
-    unreadHits = gaps.without(dimension, days).hits();
-    hasPeople = gaps.hasPeople(days);
+    unreadHits = missing.without(dimension, days).hits();
+    hasPeople = missing.hasPeople(days);
   }
 
   /** Those who had any of these values. */

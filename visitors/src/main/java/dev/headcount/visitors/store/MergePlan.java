@@ -33,8 +33,7 @@ final class MergePlan {
     ours = bookmarksOf(sql, timeline.firstSecond(firstDay));
     theirs = bookmarksOf(source, timeline.firstSecond(firstDay));
     shared = new SharedLines(ours, theirs);
-    // A killed merge has left the source's bookmarks here, which hides that it has lines of its
-    // own.
+    // A killed merge has left the source's bookmarks here, which hides which lines are its own.
     shared.tangle(new Settings(sql).tangledWriters());
     if (!allowsOverlap
         && Format1Logs.areShared(

@@ -17,13 +17,13 @@ final class Snapshot implements Visits {
   private final Sql sql;
   private final Timeline timeline;
   private final Totals totals;
-  private final MissingData gaps;
+  private final MissingData missing;
 
   Snapshot(Sql sql, Timeline timeline) {
     this.sql = sql;
     this.timeline = timeline;
     totals = new Totals(sql, timeline);
-    gaps = new MissingData(sql, timeline);
+    missing = new MissingData(sql, timeline);
   }
 
   @Override
@@ -66,7 +66,7 @@ final class Snapshot implements Visits {
   public Audience total(Span span) throws IOException {
     Bucket sum = totals.sum(Timeline.firstQuarter(span), Timeline.endQuarter(span));
     // An hour of format 1 in which only bots came would else show no people, among unknowns.
-    return sum.toAudience(0, sum.has(Client.PERSON) || gaps.hasPeople(days(span)));
+    return sum.toAudience(0, sum.has(Client.PERSON) || missing.hasPeople(days(span)));
   }
 
   @Override
@@ -79,7 +79,7 @@ final class Snapshot implements Visits {
 
   @Override
   public Optional<Instant> peopleFrom(Instant now) throws IOException {
-    return gaps.peopleFrom(now);
+    return missing.peopleFrom(now);
   }
 
   @Override
@@ -110,12 +110,12 @@ final class Snapshot implements Visits {
   @Override
   public boolean hasValue(String dimension, String value) throws IOException {
     var always = new Days(Timeline.FIRST_DAY, Timeline.END_DAY);
-    return new Breakdown(sql, gaps, dimension, always).has(Spelling.of(dimension, value));
+    return new Breakdown(sql, missing, dimension, always).has(Spelling.of(dimension, value));
   }
 
   @Override
   public long daysWithout(String dimension, Span span, @Nullable Filter filter) throws IOException {
-    return gaps.without(filter == null ? dimension : Dimensions.PAGE_CHANNEL, days(span)).days();
+    return missing.without(filter == null ? dimension : Dimensions.PAGE_CHANNEL, days(span)).days();
   }
 
   @Override
@@ -149,7 +149,7 @@ final class Snapshot implements Visits {
   }
 
   private Breakdown breakdown(String dimension, Span span) throws IOException {
-    return new Breakdown(sql, gaps, dimension, days(span));
+    return new Breakdown(sql, missing, dimension, days(span));
   }
 
   private Days days(Span span) {

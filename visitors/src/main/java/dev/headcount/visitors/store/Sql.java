@@ -113,6 +113,35 @@ final class Sql implements Closeable {
     }
   }
 
+  /**
+   * Keeps every other connection out until this one is closed. It fails at once, and returns false,
+   * if another has the file open.
+   */
+  boolean takeSoleUse() {
+    try {
+      BusyHandler.clearHandler(connection);
+      execute("PRAGMA locking_mode = EXCLUSIVE");
+      return writing(() -> true);
+    } catch (SQLException | IOException inUse) {
+      return false;
+    }
+  }
+
+  /**
+   * Deletes a file of which this has the sole use, and returns false if the system forbids that.
+   */
+  boolean deleteFile() throws IOException {
+    // This removes the log. Without one, SQLite also refuses any late write to the deleted file.
+    execute("PRAGMA journal_mode = MEMORY");
+    try {
+      Files.delete(file);
+      return true;
+    } catch (IOException forbidden) {
+      execute("PRAGMA journal_mode = WAL");
+      return false;
+    }
+  }
+
   Path file() {
     return file;
   }

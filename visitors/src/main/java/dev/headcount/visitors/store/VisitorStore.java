@@ -53,7 +53,6 @@ public final class VisitorStore implements Visits.Source, Closeable {
    * @param turn how long it may write before it lets others do so
    */
   public record MergeOptions(boolean isRenamed, boolean allowsOverlap, Duration turn) {
-    public static final MergeOptions STRICT = new MergeOptions(false, false);
 
     public MergeOptions(boolean isRenamed, boolean allowsOverlap) {
       this(isRenamed, allowsOverlap, Duration.ofMillis(50));
@@ -226,12 +225,33 @@ public final class VisitorStore implements Visits.Source, Closeable {
     return snapshot(sql -> new Settings(sql).sites());
   }
 
+  /**
+   * Closes it, and deletes it if this opening created it, it has no hit, and nobody else has it
+   * open. A first attempt that fails thus does not settle the store's zone.
+   *
+   * @return whether it was deleted
+   */
+  public synchronized boolean abandon() throws IOException {
+    try (writing) {
+      closeReaders();
+      return isNew
+          && !Files.isSymbolicLink(writing.file())
+          && writing.takeSoleUse()
+          && new Totals(writing, timeline).hits() == 0
+          && writing.deleteFile();
+    }
+  }
+
   @Override
   public synchronized void close() throws IOException {
+    closeReaders();
+    writing.close();
+  }
+
+  private void closeReaders() throws IOException {
     for (Sql reader = idleReaders.poll(); reader != null; reader = idleReaders.poll()) {
       reader.close();
     }
-    writing.close();
   }
 
   private static void requireZone(Path file, ZoneId zone, ZoneId wanted) throws IOException {
