@@ -21,6 +21,8 @@ import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -35,6 +37,7 @@ final class Api {
   static final int MAX_BODY_BYTES = 4 << 20;
   static final String JSON_TYPE = "application/json";
 
+  private static final String CSV_TYPE = "text/csv; charset=utf-8";
   private static final int DEFAULT_LIMIT = 10;
   private static final JsonFactory JSON = new JsonFactory();
 
@@ -49,6 +52,11 @@ final class Api {
   /** Writes one JSON value. */
   interface Body {
     void write(JsonGenerator json) throws IOException;
+  }
+
+  /** Writes an answer that needs nothing more from the store. */
+  private interface Text {
+    void writeTo(Writer out) throws IOException;
   }
 
   private interface Question<T> {
@@ -94,9 +102,17 @@ final class Api {
     Summary summary =
         ask(reports -> isCompared ? reports.compared(query, step) : reports.summary(query, step));
     if (isCsv && step != null) {
-      respondCsv(request, ReportCsv.of(summary, step));
+      stream(request, CSV_TYPE, out -> ReportCsv.write(summary, step, out));
     } else {
-      stream(request, summary);
+      stream(
+          request,
+          JSON_TYPE,
+          out -> {
+            JsonGenerator json = JSON.createGenerator(out);
+            new ReportJson(json).write(summary);
+            json.writeRaw('\n');
+            json.flush();
+          });
     }
   }
 
@@ -131,7 +147,7 @@ final class Api {
                 .orElse(isCsv ? Ranking.NO_LIMIT : DEFAULT_LIMIT));
     Ranking ranking = ask(reports -> reports.top(given.query(), choice));
     if (isCsv) {
-      respondCsv(request, ReportCsv.of(ranking));
+      stream(request, CSV_TYPE, out -> ReportCsv.write(ranking, out));
     } else {
       respond(request, json -> new ReportJson(json).write(ranking));
     }
@@ -168,18 +184,13 @@ final class Api {
     request.contentType(JSON_TYPE).result(out.toByteArray());
   }
 
-  /** The longest series has 50 MB of JSON, which a small heap cannot hold beside its figures. */
-  private static void stream(Context request, Summary summary) {
-    try (JsonGenerator json = JSON.createGenerator(request.contentType(JSON_TYPE).outputStream())) {
-      new ReportJson(json).write(summary);
-      json.writeRaw('\n');
+  /** The longest series has 50 MB of text, which a small heap cannot hold beside its figures. */
+  private static void stream(Context request, String type, Text text) {
+    try (Writer out = new OutputStreamWriter(request.contentType(type).outputStream(), UTF_8)) {
+      text.writeTo(out);
     } catch (IOException clientHasGone) {
       // Nobody is left to tell, and the store is not to blame.
     }
-  }
-
-  private static void respondCsv(Context request, String csv) {
-    request.contentType("text/csv; charset=utf-8").result(csv.getBytes(UTF_8));
   }
 
   private <T> T ask(Question<T> question) throws IOException {

@@ -5,6 +5,8 @@ import dev.headcount.input.time.Times;
 import dev.headcount.sketch.Estimate;
 import dev.headcount.visitors.Audience;
 import dev.headcount.visitors.query.Summary.Period;
+import java.io.IOException;
+import java.io.Writer;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -28,12 +30,12 @@ public final class ReportCsv {
   private ReportCsv() {}
 
   /** A row for each period, with those of the period before beside it if they were asked for. */
-  public static String of(Summary summary, Step step) {
+  public static void write(Summary summary, Step step, Writer csv) throws IOException {
     ZoneId zone = summary.range().zone();
     // Spreadsheets read these as dates, which they do not do with an offset.
     var label = DateTimeFormatter.ofPattern(step == Step.HOUR ? "uuuu-MM-dd HH:mm" : "uuuu-MM-dd");
     String columns = "from,to,stored," + FIGURES;
-    var csv = new StringBuilder(BYTE_ORDER_MARK + step.label() + "," + columns);
+    csv.append(BYTE_ORDER_MARK + step.label() + "," + columns);
     List<Period> before = summary.comparison() == null ? null : summary.comparison().series();
     csv.append(before == null ? "" : ("," + columns).replace(",", ",before_")).append("\r\n");
     for (int i = 0; i < summary.series().size(); i++) {
@@ -45,16 +47,14 @@ public final class ReportCsv {
       }
       csv.append("\r\n");
     }
-    return csv.toString();
   }
 
-  public static String of(Ranking ranking) {
-    var csv = new StringBuilder(BYTE_ORDER_MARK + text(ranking.choice().dimension()));
+  public static void write(Ranking ranking, Writer csv) throws IOException {
+    csv.append(BYTE_ORDER_MARK + text(ranking.choice().dimension()));
     csv.append("," + FIGURES + "\r\n");
     for (Ranking.Entry value : ranking.values()) {
       csv.append(text(value.name())).append(cells(value.count())).append("\r\n");
     }
-    return csv.toString();
   }
 
   private static String cells(Period period, ZoneId zone) {
