@@ -4,8 +4,8 @@ import dev.headcount.rdb.RdbValue;
 import dev.headcount.server.change.RdbValues;
 import dev.headcount.server.command.Subcommands;
 import dev.headcount.server.keyspace.Database;
-import dev.headcount.server.keyspace.Key;
 import dev.headcount.server.keyspace.Keyspace;
+import dev.headcount.server.value.Key;
 
 /** What a server would make of another's keys and commands, told without starting one. */
 public final class Abilities {

@@ -2,11 +2,13 @@ package dev.headcount.server.change;
 
 import dev.headcount.server.keyspace.Change;
 import dev.headcount.server.keyspace.KeyChanges;
-import dev.headcount.server.keyspace.Members;
 import dev.headcount.server.keyspace.PassedOver;
-import dev.headcount.server.keyspace.SetValue;
 import dev.headcount.server.keyspace.StringValue;
-import dev.headcount.server.keyspace.ValueType;
+import dev.headcount.server.value.Bloom;
+import dev.headcount.server.value.Counts;
+import dev.headcount.server.value.Members;
+import dev.headcount.server.value.SetValue;
+import dev.headcount.server.value.ValueType;
 import java.nio.ByteBuffer;
 import java.util.List;
 

@@ -2,11 +2,11 @@ package dev.headcount.server.change;
 
 import dev.headcount.rdb.RdbValue;
 import dev.headcount.server.keyspace.KeyChanges;
-import dev.headcount.server.keyspace.Members;
 import dev.headcount.server.keyspace.PassedOver;
-import dev.headcount.server.keyspace.SetValue;
 import dev.headcount.server.keyspace.StringValue;
-import dev.headcount.server.keyspace.ValueType;
+import dev.headcount.server.value.Members;
+import dev.headcount.server.value.SetValue;
+import dev.headcount.server.value.ValueType;
 
 /** Translates between stored values and those of Redis's files and payloads. */
 public final class RdbValues {

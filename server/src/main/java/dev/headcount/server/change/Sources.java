@@ -1,9 +1,9 @@
 package dev.headcount.server.change;
 
 import dev.headcount.server.keyspace.Database;
-import dev.headcount.server.keyspace.Key;
-import dev.headcount.server.keyspace.Value;
 import dev.headcount.server.protocol.Request;
+import dev.headcount.server.value.Key;
+import dev.headcount.server.value.Value;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,9 +4,9 @@ import dev.headcount.server.keyspace.Change;
 import dev.headcount.server.keyspace.CommandWriter;
 import dev.headcount.server.keyspace.Database;
 import dev.headcount.server.keyspace.Edit;
-import dev.headcount.server.keyspace.Key;
 import dev.headcount.server.keyspace.StringValue.Buffer;
-import dev.headcount.server.keyspace.Value;
+import dev.headcount.server.value.Key;
+import dev.headcount.server.value.Value;
 import java.nio.ByteBuffer;
 
 /** Creates a string or overwrites a part of it. A gap before that part is zeros. */

@@ -1,4 +1,4 @@
-/** The changes that each type of value can undergo, and the values of filters. */
+/** The changes that each type of value can undergo. */
 @NullMarked
 package dev.headcount.server.change;
 

@@ -1,8 +1,8 @@
 package dev.headcount.server.command;
 
-import dev.headcount.server.keyspace.Key;
 import dev.headcount.server.protocol.Replies;
 import dev.headcount.server.protocol.Request;
+import dev.headcount.server.value.Key;
 import java.util.List;
 import java.util.stream.IntStream;
 

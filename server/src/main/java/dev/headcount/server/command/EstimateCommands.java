@@ -2,9 +2,9 @@ package dev.headcount.server.command;
 
 import dev.headcount.server.change.Sketches;
 import dev.headcount.server.command.Command.Keys;
-import dev.headcount.server.keyspace.Key;
 import dev.headcount.server.protocol.Replies;
 import dev.headcount.server.protocol.Request;
+import dev.headcount.server.value.Key;
 import dev.headcount.sketch.Estimate;
 import dev.headcount.sketch.HyperLogLog;
 import dev.headcount.sketch.Overlap;

@@ -2,9 +2,9 @@ package dev.headcount.server.command;
 
 import dev.headcount.server.command.Command.Kind;
 import dev.headcount.server.keyspace.Database;
-import dev.headcount.server.keyspace.Value;
 import dev.headcount.server.protocol.Replies;
 import dev.headcount.server.protocol.Request;
+import dev.headcount.server.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -4,15 +4,15 @@ import dev.headcount.rdb.Payload;
 import dev.headcount.server.change.Changes;
 import dev.headcount.server.change.SetChanges.Membership;
 import dev.headcount.server.keyspace.Database;
-import dev.headcount.server.keyspace.Key;
 import dev.headcount.server.keyspace.Keyspace;
 import dev.headcount.server.keyspace.PassedOver;
-import dev.headcount.server.keyspace.SetValue;
 import dev.headcount.server.keyspace.StringValue;
 import dev.headcount.server.protocol.ErrorReply;
 import dev.headcount.server.protocol.Request;
 import dev.headcount.server.replication.Follower;
 import dev.headcount.server.replication.KeyPatterns;
+import dev.headcount.server.value.Key;
+import dev.headcount.server.value.SetValue;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -58,6 +58,9 @@ final class PrimaryCommands implements Follower {
   /** The commands that replace their first key with a combination of the others. */
   private static final Set<String> STORES =
       Set.of("bitop", "sdiffstore", "sinterstore", "sunionstore");
+
+  private static final Set<String> SET_WRITES =
+      Set.of("sadd", "srem", "spop", "smove", "sdiffstore", "sinterstore", "sunionstore");
 
   private final Engine engine;
   private final Session session;
@@ -270,7 +273,7 @@ final class PrimaryCommands implements Follower {
   }
 
   private static String writtenType(Command command) {
-    return SetCommands.COMMANDS.contains(command) ? SET : STRING;
+    return SET_WRITES.contains(command.name()) ? SET : STRING;
   }
 
   private void runOrPassOver(Command command, Request request, int database) {

@@ -5,8 +5,8 @@ import dev.headcount.server.protocol.Request;
 import java.util.Map;
 
 /**
- * The errors for commands that the server lacks. Those of Redis's are not called unknown, because
- * Redisson retries an unknown command for ever.
+ * The errors for commands and arguments that the server lacks. A command of Redis's is not called
+ * unknown, because Redisson retries an unknown command for ever.
  */
 public final class Refusals {
   private static final Map<String, String> FEATURES =
@@ -64,6 +64,13 @@ public final class Refusals {
   public static ErrorReply unknownSubcommand(Request request) {
     return new ErrorReply(
         "ERR unknown subcommand '" + request.excerpt(1) + "' of '" + request.word(0) + "'");
+  }
+
+  /** Checks that a flush has no argument from {@code first} on, but for SYNC or ASYNC. */
+  public static void requireFlushMode(Request args, int first) {
+    if (args.count() > first + 1 || (args.count() > first && !args.word(first).matches("a?sync"))) {
+      throw ErrorReply.syntax();
+    }
   }
 
   /** Checks the length of a request that has a subcommand. */

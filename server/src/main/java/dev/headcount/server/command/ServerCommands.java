@@ -64,7 +64,7 @@ final class ServerCommands {
     if (!args.word(1).equals("flush")) {
       throw Refusals.lacking("functions");
     }
-    KeyCommands.requireFlushMode(args, 2);
+    Refusals.requireFlushMode(args, 2);
     reply.ok();
   }
 

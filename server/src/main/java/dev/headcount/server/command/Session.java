@@ -2,12 +2,12 @@ package dev.headcount.server.command;
 
 import dev.headcount.server.config.Setting;
 import dev.headcount.server.keyspace.Database;
-import dev.headcount.server.keyspace.Key;
 import dev.headcount.server.keyspace.Keyspace;
-import dev.headcount.server.keyspace.Value;
 import dev.headcount.server.protocol.ErrorReply;
 import dev.headcount.server.protocol.Replies;
 import dev.headcount.server.replication.Replica;
+import dev.headcount.server.value.Key;
+import dev.headcount.server.value.Value;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -225,7 +225,7 @@ public final class Session {
     db = database(index);
   }
 
-  Database database(long index) {
+  public Database database(long index) {
     if (index < 0 || index >= Keyspace.DATABASES) {
       throw new ErrorReply("ERR DB index is out of range");
     }

@@ -1,5 +1,7 @@
 package dev.headcount.server.keyspace;
 
+import dev.headcount.server.value.Key;
+
 /**
  * One change to a key. It is the only way to change data: a command makes one and applies it, the
  * log stores it and applies it again at a restart, and replicas are sent its commands.

@@ -2,6 +2,9 @@ package dev.headcount.server.keyspace;
 
 import dev.headcount.server.keyspace.StringValue.Sketch;
 import dev.headcount.server.keyspace.StringValue.Text;
+import dev.headcount.server.value.Key;
+import dev.headcount.server.value.SmallSet;
+import dev.headcount.server.value.Value;
 import dev.headcount.sketch.redis.RedisValue;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,7 +63,7 @@ final class Contents {
     if (value instanceof Text text) {
       return SmallSet.isMarked(text.toBytes()) ? null : text.toBytes();
     }
-    return value instanceof SmallSet set ? set.bytes : null;
+    return value instanceof SmallSet set ? set.marked() : null;
   }
 
   /** Sets the key in this slot, or adds it if that is -1. Returns its slot. */

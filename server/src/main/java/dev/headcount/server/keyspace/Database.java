@@ -1,5 +1,7 @@
 package dev.headcount.server.keyspace;
 
+import dev.headcount.server.value.Key;
+import dev.headcount.server.value.Value;
 import dev.headcount.sketch.redis.RedisValue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
@@ -253,9 +255,8 @@ public final class Database {
     keyspace.count(bytes);
   }
 
-  /** The heap that an array of this many bytes takes. */
-  public static long arrayBytes(int length) {
-    return (16L + length + 7) & ~7;
+  static long arrayBytes(int length) {
+    return Value.arrayBytes(length);
   }
 
   private Edit edit(Key key, int slot, @Nullable Change change) {

@@ -1,5 +1,7 @@
 package dev.headcount.server.keyspace;
 
+import dev.headcount.server.value.Key;
+import dev.headcount.server.value.Value;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

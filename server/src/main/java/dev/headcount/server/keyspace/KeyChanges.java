@@ -1,5 +1,8 @@
 package dev.headcount.server.keyspace;
 
+import dev.headcount.server.value.Key;
+import dev.headcount.server.value.Value;
+import dev.headcount.server.value.ValueType;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 

@@ -2,6 +2,7 @@ package dev.headcount.server.keyspace;
 
 import static dev.headcount.server.keyspace.PackedKeys.NOWHERE;
 
+import dev.headcount.server.value.Key;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;

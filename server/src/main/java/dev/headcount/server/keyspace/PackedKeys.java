@@ -1,5 +1,6 @@
 package dev.headcount.server.keyspace;
 
+import dev.headcount.server.value.Key;
 import java.util.Arrays;
 
 /**

@@ -2,6 +2,9 @@ package dev.headcount.server.keyspace;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.headcount.server.value.Value;
+import dev.headcount.server.value.ValueType;
+
 /**
  * Stands for a key that a replica's primary has and the replica cannot hold. No client sees it.
  *

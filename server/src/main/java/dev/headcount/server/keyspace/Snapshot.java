@@ -1,6 +1,8 @@
 package dev.headcount.server.keyspace;
 
 import dev.headcount.server.keyspace.StringValue.Sketch;
+import dev.headcount.server.value.Value;
+import dev.headcount.server.value.ValueType;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -2,6 +2,10 @@ package dev.headcount.server.keyspace;
 
 import dev.headcount.server.bitmap.Bits;
 import dev.headcount.server.bitmap.BlockCounts;
+import dev.headcount.server.value.Integers;
+import dev.headcount.server.value.SmallSet;
+import dev.headcount.server.value.Value;
+import dev.headcount.server.value.ValueType;
 import dev.headcount.sketch.SketchFormat;
 import dev.headcount.sketch.SketchFormatException;
 import dev.headcount.sketch.redis.RedisValue;

@@ -1,5 +1,7 @@
 package dev.headcount.server.keyspace;
 
+import dev.headcount.server.value.Key;
+
 /**
  * One database's part of a {@link Snapshot}: its keys by rising hash, each as it was at the start.
  */

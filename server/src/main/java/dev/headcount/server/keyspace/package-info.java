@@ -1,4 +1,4 @@
-/** Keys, their values and expiry times, and the records that describe each change to them. */
+/** The databases with their keys, strings and expiry times, and how a change edits them. */
 @NullMarked
 package dev.headcount.server.keyspace;
 

@@ -2,8 +2,8 @@ package dev.headcount.server.protocol;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.headcount.server.keyspace.Integers;
-import dev.headcount.server.keyspace.Key;
+import dev.headcount.server.value.Integers;
+import dev.headcount.server.value.Key;
 import dev.headcount.sketch.ValueHash;
 import java.util.Arrays;
 import java.util.Locale;

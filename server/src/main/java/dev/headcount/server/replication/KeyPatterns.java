@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.headcount.server.config.Config;
 import dev.headcount.server.config.Setting;
 import dev.headcount.server.keyspace.Glob;
-import dev.headcount.server.keyspace.Key;
+import dev.headcount.server.value.Key;
 import java.util.List;
 
 /** The keys that a replica follows. */

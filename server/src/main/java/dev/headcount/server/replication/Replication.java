@@ -3,11 +3,11 @@ package dev.headcount.server.replication;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.headcount.server.config.Setting;
-import dev.headcount.server.keyspace.SetValue;
 import dev.headcount.server.keyspace.StringValue;
 import dev.headcount.server.keyspace.Uncommitted;
 import dev.headcount.server.protocol.ErrorReply;
 import dev.headcount.server.protocol.Replies;
+import dev.headcount.server.value.SetValue;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;

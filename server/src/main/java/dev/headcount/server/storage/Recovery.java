@@ -1,8 +1,8 @@
 package dev.headcount.server.storage;
 
 import dev.headcount.server.change.Changes;
-import dev.headcount.server.keyspace.Key;
 import dev.headcount.server.keyspace.Keyspace;
+import dev.headcount.server.value.Key;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

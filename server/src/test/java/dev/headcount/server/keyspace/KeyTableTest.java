@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.headcount.server.value.Key;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.headcount.server.keyspace;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headcount.server.value.Key;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
