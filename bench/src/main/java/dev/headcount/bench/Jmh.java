@@ -34,8 +34,7 @@ public final class Jmh {
             .mode(Mode.AverageTime)
             .timeUnit(TimeUnit.NANOSECONDS)
             .forks(1)
-            // In a virtual machine, a page's first use can make work that allocates 20 times as
-            // slow.
+            // In a virtual machine, first using a page can slow allocation twentyfold.
             .jvmArgsAppend("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch")
             .warmupIterations(3)
             .warmupTime(TimeValue.milliseconds(200))

@@ -13,6 +13,9 @@ import java.util.List;
 
 /** Times whole processes. Peak memory comes from GNU time. */
 public final class Programs {
+  /** How often a timing is repeated. */
+  public static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("BENCH_RUNS", "3"));
+
   /** More of a program's output than this is not read back. */
   private static final int KEPT_OUTPUT_BYTES = 1 << 20;
 
@@ -58,8 +61,7 @@ public final class Programs {
     try {
       var timed = new ArrayList<>(peer("time", "-f", "\\n%M"));
       timed.addAll(command);
-      // Emptying a large file takes time, and makes some file systems write the new one out at
-      // once.
+      // Emptying a large file takes time, and some file systems then flush the new one.
       Files.deleteIfExists(out);
       long start = System.nanoTime();
       Process process =

@@ -90,7 +90,7 @@ public final class AccuracySuite {
           percent(error) + " (" + figure(error / stated) + "x)",
           percent(bias) + " (" + figure(bias / stated) + "x)",
           percent(coverage),
-          "1.1x, 0.11x, 94%" + (isMet ? "" : ", **missed**"));
+          Report.verdict("1.1x, 0.11x, 94%", isMet));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.headcount.bench.files;
 
+import static dev.headcount.bench.Programs.RUNS;
 import static dev.headcount.bench.Report.figure;
 
 import dev.headcount.bench.Jvm;
@@ -17,7 +18,7 @@ import java.util.function.Consumer;
 
 /** Times Polars, DuckDB and Headcount on each JVM, checks their answers, and prints a row. */
 final class Race {
-  private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("BENCH_RUNS", "3"));
+
   private static final int SHORT_RUNS = 11;
 
   /** A peer that takes this many times as long as the other is not run again. */

@@ -1,5 +1,6 @@
 package dev.headcount.bench.interop;
 
+import static dev.headcount.bench.Programs.RUNS;
 import static dev.headcount.bench.Programs.headcount;
 import static dev.headcount.bench.Report.figure;
 
@@ -28,7 +29,6 @@ import org.apache.datasketches.hll.TgtHllType;
 
 /** Merging other systems' stored sketches, and counting files with their hashes. */
 public final class InteropSuite {
-  private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("BENCH_RUNS", "3"));
 
   private static final int SKETCHES = 10_000;
 

@@ -65,7 +65,7 @@ final class Overlaps {
         figure(pcsa.rms()),
         figure(hll.rms()),
         figure(ratio) + "x",
-        target == NO_TARGET ? "" : "at most " + target + "x" + Sizes.missed(ratio > target),
+        target == NO_TARGET ? "" : Report.verdict("at most " + target + "x", ratio <= target),
         thetaError(sets));
   }
 
@@ -116,7 +116,7 @@ final class Overlaps {
         figure(sets.both()),
         figure(100 * lowest(pcsa)) + "%",
         figure(100 * lowest(hll)) + "%",
-        "at least 93%" + Sizes.missed(Math.min(lowest(pcsa), lowest(hll)) < MIN_COVERAGE));
+        Report.verdict("at least 93%", Math.min(lowest(pcsa), lowest(hll)) >= MIN_COVERAGE));
   }
 
   private static void countHeld(Overlap overlap, Sets sets, int[] held) {

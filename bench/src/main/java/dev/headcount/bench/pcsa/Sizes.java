@@ -67,7 +67,7 @@ final class Sizes {
         describe(cpcErrors, cpcBytes),
         figure(ours),
         figure(cpc),
-        "at most 2.1, below CPC" + missed(ours > MAX_BITS_TIMES_VARIANCE || ours >= cpc));
+        Report.verdict("at most 2.1, below CPC", ours <= MAX_BITS_TIMES_VARIANCE && ours < cpc));
   }
 
   /** Precision 13 against the dense value that Redis holds for the same values. */
@@ -96,8 +96,9 @@ final class Sizes {
         figure(spread.getMax()) + " B",
         larger + " of " + figure(sizes.length),
         describe(redisErrors, redisBytes),
-        "lower error, mean at most 4,950 B"
-            + missed(ourErrors.rms() >= redisErrors.rms() || spread.getAverage() > MAX_BYTES));
+        Report.verdict(
+            "lower error, mean at most 4,950 B",
+            ourErrors.rms() < redisErrors.rms() && spread.getAverage() <= MAX_BYTES));
   }
 
   /** The figures that a choice between the kinds rests on. */
@@ -147,10 +148,6 @@ final class Sizes {
         figure(100 * errors.rms()) + "%",
         figure(saved.getAverage()),
         figure(memory.getAverage()));
-  }
-
-  static String missed(boolean isMissed) {
-    return isMissed ? ", **missed**" : "";
   }
 
   private static Pcsa merged(int precision, long count, RandomValues values) {

@@ -25,7 +25,7 @@ final class SparkJvm {
     var classPath = new ArrayList<>(List.of(sparkClassPath()));
     ownClasses.forEach(path -> classPath.add(path.toString()));
     var command = new ArrayList<String>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(Prerequisites.java());
     command.addAll(List.of("-Xmx1g", "@" + MODULE.resolve("java.options")));
     command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath)));
     command.addAll(mainAndArguments);

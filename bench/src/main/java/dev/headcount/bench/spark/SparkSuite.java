@@ -1,5 +1,6 @@
 package dev.headcount.bench.spark;
 
+import dev.headcount.bench.Inputs;
 import dev.headcount.bench.Report;
 import dev.headcount.bench.Suite;
 import dev.headcount.bench.Suite.Part;
@@ -22,8 +23,7 @@ public final class SparkSuite {
   /** Small groups have 40 rows on average, at any size. */
   private static final long MANY = ROWS / 40;
 
-  private static final Path TABLE =
-      Path.of(System.getProperty("java.io.tmpdir"), "headcount-bench", "spark-" + ROWS);
+  private static final Path TABLE = Inputs.path("spark-" + ROWS).toAbsolutePath();
 
   /** Ids come about twice each, in random order, and so do groups. */
   private static final String GENERATED =

@@ -1,5 +1,6 @@
 package dev.headcount.bench.tables;
 
+import static dev.headcount.bench.Programs.RUNS;
 import static dev.headcount.bench.Programs.headcount;
 import static dev.headcount.bench.Programs.peer;
 import static dev.headcount.bench.Report.figure;
@@ -20,7 +21,6 @@ import java.util.Map;
 
 /** {@code merge} on tables of 365 days and 200 countries. */
 public final class TablesSuite {
-  private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("BENCH_RUNS", "3"));
 
   /** 20 million users with integer ids, which the peers read fastest, in countries of one size. */
   private static final String EVENTS =

@@ -13,10 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** Ingest beside DuckDB and GoAccess, and the store's and the dashboard's own limits. */
 public final class VisitorsSuite {
@@ -102,8 +101,7 @@ public final class VisitorsSuite {
       Files.deleteIfExists(store);
       runs.add(Programs.time(Programs.headcount("visitors", "ingest", log, "--store", store), 1));
     }
-    runs.sort(Comparator.comparingDouble(Timing::seconds));
-    Timing ours = runs.get(RUNS / 2);
+    Timing ours = Programs.median(runs);
     if (!ours.output().equals("5,000,000 new hits")) {
       throw new IllegalStateException("ingest gave " + ours.output());
     }
@@ -175,12 +173,7 @@ public final class VisitorsSuite {
           try {
             body.run(report, folder.resolve("site.db"));
           } finally {
-            try (Stream<Path> files = Files.list(folder)) {
-              for (Path file : files.toList()) {
-                Files.delete(file);
-              }
-            }
-            Files.delete(folder);
+            PathUtils.deleteDirectory(folder);
           }
         });
   }
