@@ -8,6 +8,9 @@ import java.util.regex.Pattern;
 public final class ByteSize {
   private static final Pattern SIZE = Pattern.compile("(\\d{1,18}) ?(?:([kmgt])(i?b)?|b)?");
 
+  /** A saved size is read back as bytes, of which there may be 18 digits. */
+  private static final long MAX_BYTES = 999_999_999_999_999_999L;
+
   private ByteSize() {}
 
   /** Reads a size such as {@code 512mb}, or throws an IllegalArgumentException. */
@@ -17,7 +20,11 @@ public final class ByteSize {
       throw new IllegalArgumentException("'" + text + "' is not a size such as 3000, 512mb or 4gb");
     }
     int power = size.group(2) == null ? 0 : "kmgt".indexOf(size.group(2)) + 1;
-    return (long)
-        (Long.parseLong(size.group(1)) * Math.pow(size.group(3) == null ? 1000 : 1024, power));
+    long unit = (long) Math.pow(size.group(3) == null ? 1000 : 1024, power);
+    long count = Long.parseLong(size.group(1));
+    if (count > MAX_BYTES / unit) {
+      throw new IllegalArgumentException("'" + text + "' is too large");
+    }
+    return count * unit;
   }
 }

@@ -16,7 +16,7 @@ public final class Heap {
   }
 
   /** The limit for keys that a setting means: 0 is the highest. One above that is refused. */
-  public static long limitFor(long maxMemory) {
+  static long limitFor(long maxMemory) {
     if (maxMemory > keyBytes()) {
       throw new IllegalArgumentException(
           "this Java heap allows a memory limit of "
@@ -36,8 +36,8 @@ public final class Heap {
     return Math.max(128, Runtime.getRuntime().maxMemory() / 16 / 8192);
   }
 
-  /** The most that is kept for replicas unless a setting says otherwise. */
-  static long replicaBytes() {
-    return Runtime.getRuntime().maxMemory() / 16;
+  /** The default of a setting for a buffer: its usual size, or less on a small heap. */
+  static long defaultBytes(long usual) {
+    return Math.min(usual, Runtime.getRuntime().maxMemory() / 16);
   }
 }

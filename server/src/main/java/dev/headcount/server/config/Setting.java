@@ -16,9 +16,9 @@ public enum Setting {
   MAXMEMORY(Scope.SERVER, 0, value -> Heap.limitFor(ByteSize.parse(value))),
   MIN_REPLICAS_TO_WRITE(Scope.SERVER, 0, value -> number(value, 0, Integer.MAX_VALUE)),
   MIN_REPLICAS_MAX_LAG(Scope.SERVER, 10, value -> number(value, 0, Integer.MAX_VALUE)),
-  REPL_BACKLOG_SIZE(Scope.SERVER, Math.min(32 << 20, Heap.replicaBytes()), Setting::streamSize),
+  REPL_BACKLOG_SIZE(Scope.SERVER, Heap.defaultBytes(32 << 20), Setting::bufferSize),
   /** How far a replica may fall behind, if that is further than the backlog reaches. */
-  REPL_BUFFER_LIMIT(Scope.SERVER, Math.min(256 << 20, Heap.replicaBytes()), Setting::streamSize),
+  REPL_BUFFER_LIMIT(Scope.SERVER, Heap.defaultBytes(256 << 20), Setting::bufferSize),
   REPL_TIMEOUT(Scope.SERVER, 60, value -> number(value, 2, 1_000_000)),
   REPLICA_PRIORITY(Scope.SERVER, 100, value -> number(value, 0, Integer.MAX_VALUE)),
   REPLICA_ANNOUNCE_IP(Scope.SERVER, "", value -> value.isEmpty() ? "" : host(value)),
@@ -28,7 +28,7 @@ public enum Setting {
   SLOWLOG_MAX_LEN(Scope.SERVER, 128, value -> number(value, 0, Heap.slowLogEntries())),
   /** In milliseconds. */
   SCRIPT_TIME_LIMIT(Scope.SERVER, 5000, value -> number(value, 1, 3_600_000)),
-  SCRIPT_MEMORY_LIMIT(Scope.SERVER, Math.min(64 << 20, Heap.replicaBytes()), Setting::scriptSize),
+  SCRIPT_MEMORY_LIMIT(Scope.SERVER, Heap.defaultBytes(64 << 20), Setting::scriptSize),
   MASTERUSER(Scope.LINK, "", value -> value),
   MASTERAUTH(Scope.LINK, "", value -> value),
   TLS_REPLICATION(Scope.LINK, "auto", value -> oneOf(value, "yes", "no", "auto")),
@@ -112,7 +112,7 @@ public enum Setting {
     return number;
   }
 
-  private static long streamSize(String value) {
+  private static long bufferSize(String value) {
     long bytes = ByteSize.parse(value);
     if (bytes > Heap.clientBytes()) {
       throw new IllegalArgumentException(
@@ -122,7 +122,7 @@ public enum Setting {
   }
 
   private static long scriptSize(String value) {
-    return number(Long.toString(streamSize(value)), 1 << 16, 1 << 30);
+    return number(Long.toString(bufferSize(value)), 1 << 16, 1 << 30);
   }
 
   /** Nothing that could break a line of {@code INFO}. */
