@@ -5,8 +5,14 @@ public class ByteQueue {
   private static final byte[] EMPTY = {};
   private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
 
-  /** A queue of this size is never refused, and is kept when it empties. */
+  /** A queue of this size is never refused, so that short commands and errors always fit. */
+  private static final int TINY_BYTES = 4 << 10;
+
+  /** One of this size still fits when larger ones have taken all the memory. */
   private static final int SMALL_BYTES = 32 << 10;
+
+  /** An array of this size is kept when the queue empties, if there is memory to spare. */
+  private static final int KEPT_BYTES = 256 << 10;
 
   private final ClientMemory memory;
   byte[] array = EMPTY;
@@ -40,6 +46,16 @@ public class ByteQueue {
     return array.length - tail >= bytes || makeRoom((long) size() + bytes);
   }
 
+  /** Copies bytes to the tail, and returns false if memory does not allow it. */
+  public final boolean append(byte[] bytes, int offset, int length) {
+    if (!reserve(length)) {
+      return false;
+    }
+    System.arraycopy(bytes, offset, array, tail, length);
+    tail += length;
+    return true;
+  }
+
   /** Adds the bytes that the caller has put at the tail. */
   public final void extend(int bytes) {
     tail += bytes;
@@ -51,7 +67,7 @@ public class ByteQueue {
     if (head == tail) {
       head = 0;
       tail = 0;
-      if (array.length > (memory.isTight() ? SMALL_BYTES : 8 * SMALL_BYTES)) {
+      if (array.length > KEPT_BYTES || !memory.hasPlenty()) {
         release();
       }
     }
@@ -65,13 +81,18 @@ public class ByteQueue {
     tail = 0;
   }
 
+  private boolean mayGrow(long needed, long more) {
+    return needed > SMALL_BYTES
+        ? memory.hasRoomFor(more)
+        : needed <= TINY_BYTES || memory.hasReserveFor(more);
+  }
+
   private boolean makeRoom(long needed) {
     byte[] target = array;
     // Moving down only when it frees a third of the array keeps the cost per byte constant.
     if (needed > array.length - array.length / 3) {
       long capacity = Math.min(MAX_BYTES, Math.max(256, needed + Math.min(needed, size()) / 2));
-      if (needed > capacity
-          || (needed > SMALL_BYTES && !memory.hasRoomFor(capacity - array.length))) {
+      if (needed > capacity || !mayGrow(needed, capacity - array.length)) {
         return false;
       }
       target = new byte[(int) capacity];

@@ -17,6 +17,16 @@ public final class ClientMemory {
     return used + bytes <= limit;
   }
 
+  /** Whether they fit with half as much again, which only small buffers may take. */
+  boolean hasReserveFor(long bytes) {
+    return hasRoomFor(bytes - limit / 2);
+  }
+
+  /** Whether idle clients may keep their buffers, which must never make memory tight. */
+  boolean hasPlenty() {
+    return used <= limit / 4;
+  }
+
   /** Whether clients that do not read should be held back early, to leave room for the others. */
   public boolean isTight() {
     return used > limit / 2;

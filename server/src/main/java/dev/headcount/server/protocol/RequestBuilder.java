@@ -11,12 +11,10 @@ public final class RequestBuilder {
 
   /** Adds the name or an argument, and returns false if memory does not allow it. */
   public boolean add(byte[] bytes, int offset, int length) {
-    if (length > RequestParser.MAX_BULK_BYTES || !parts.reserve(length)) {
+    if (length > RequestParser.MAX_BULK_BYTES || !parts.append(bytes, offset, length)) {
       return false;
     }
-    System.arraycopy(bytes, offset, parts.array, parts.tail, length);
-    request.add(parts.size(), length);
-    parts.extend(length);
+    request.add(parts.size() - length, length);
     return true;
   }
 

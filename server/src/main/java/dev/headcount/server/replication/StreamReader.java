@@ -55,8 +55,9 @@ final class StreamReader {
     isAsked = false;
     host.keyspace().setRepeating(true);
     try {
-      append(unparsed, bytes, length);
-      append(unstored, bytes, length);
+      if (!unparsed.append(bytes, 0, length) || !unstored.append(bytes, 0, length)) {
+        throw ErrorReply.outOfMemory();
+      }
       applyAll();
     } catch (ErrorReply e) {
       throw e.isOutOfMemory()
@@ -161,13 +162,5 @@ final class StreamReader {
     unstored.skip(appliedBytes);
     appliedBytes = 0;
     hasOwnCommands = false;
-  }
-
-  private static void append(ByteQueue queue, byte[] bytes, int length) {
-    if (!queue.reserve(length)) {
-      throw ErrorReply.outOfMemory();
-    }
-    System.arraycopy(bytes, 0, queue.array(), queue.tail(), length);
-    queue.extend(length);
   }
 }
