@@ -30,6 +30,15 @@ public final class SetChanges {
     return SetValue.empty();
   }
 
+  /** The combination of these sets, with an error reply if no set could hold it. */
+  public static SetValue combine(SetOperation operation, List<SetValue> sets) {
+    try {
+      return operation.of(sets);
+    } catch (Members.TooLargeException e) {
+      throw new ErrorReply("ERR " + e.getMessage());
+    }
+  }
+
   /** Adds or removes members. Once applied, it holds only those that made a difference. */
   public static final class Membership implements Change {
     static final int ADD = 65;
@@ -124,7 +133,7 @@ public final class SetChanges {
     public void apply(Database db, Key key) {
       List<SetValue> sets = new ArrayList<>(sources.size());
       sources.forEach(source -> sets.add(setOf(db.get(source))));
-      SetValue result = operation.of(sets);
+      SetValue result = combine(operation, sets);
       if (result.size() == 0) {
         db.delete(key);
       } else {

@@ -164,7 +164,8 @@ final class SetCommands {
     return Command.read(
             operation.name().toLowerCase(Locale.ROOT),
             -2,
-            (s, args, reply) -> write(operation.of(sets(s, args, 1, args.count())), reply))
+            (s, args, reply) ->
+                write(SetChanges.combine(operation, sets(s, args, 1, args.count())), reply))
         .withKeys(Keys.ALL);
   }
 
