@@ -8,15 +8,18 @@ import dev.headcount.sketch.HyperLogLog;
 import dev.headcount.sketch.RedisFormat;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The files of these tests were written by the release that had format version 1. */
-class OlderFolderTest extends ServerFixture {
+/** The files of these tests were written by 0.1.0, in format 1, and by 0.2.0, in format 2. */
+class ReleasedFolderTest extends ServerFixture {
   private static final String SNAPSHOT = "headcount.snapshot";
   private static final String LOG = "headcount-00000002.log";
+  private static final String SETTINGS = "headcount.settings";
 
   @Test
   void stringsAndSketchesOpenWhole() throws IOException {
@@ -36,18 +39,58 @@ class OlderFolderTest extends ServerFixture {
     install("v1-all-", SNAPSHOT, LOG);
     byte[] older = Files.readAllBytes(folder.resolve(SNAPSHOT));
     start();
-    assertRepliesOfTheRelease();
+    assertReplies("v1-all-");
     wire.pipeline("SELECT 5", "SET newer 1");
     start();
-    assertRepliesOfTheRelease();
+    assertReplies("v1-all-");
     await(() -> !Files.exists(folder.resolve(LOG)));
     start();
-    assertRepliesOfTheRelease();
+    assertReplies("v1-all-");
     assertThat(wire.pipeline("SELECT 5", "GET newer")).endsWith("$1");
     assertThat(folder.resolve(SNAPSHOT))
         .content(ISO_8859_1)
         .isNotEqualTo(new String(older, ISO_8859_1));
     assertThat(warnings).isEmpty();
+  }
+
+  /**
+   * The keys named "saved" are in the snapshot, and those named "logged" in the log. Redis gave the
+   * same replies after the same commands and script, apart from those about filters and settings.
+   */
+  @Test
+  void aPrimaryOfFormat2OpensWholeAndItsReplicaMayResume() throws IOException {
+    install("v2-primary-", SNAPSHOT, LOG, SETTINGS);
+    start();
+    assertReplies("v2-primary-");
+    assertThat(
+            connect()
+                .pipeline(
+                    "REPLCONF capa eof capa headcount",
+                    "PSYNC 81b433c7f3e9fbe88403edadd221576bc3fb3eb4 111")
+                .get(1))
+        .startsWith("+CONTINUE");
+    wire.ask("SAVE");
+    start();
+    assertReplies("v2-primary-");
+    assertThat(warnings).isEmpty();
+  }
+
+  /** It followed the keys {@code v:*} of a Redis, among which were a list and then a hash. */
+  @Test
+  void aReplicaOfFormat2KnowsWhatItLacksAndWhereToResume() throws IOException {
+    install("v2-replica-", SNAPSHOT, LOG, SETTINGS);
+    try (var silentPrimary = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      start(Group.following(silentPrimary.getLocalPort()));
+      assertThat(wire.pipeline("PFCOUNT v:saved", "SMEMBERS v:logged", "DBSIZE"))
+          .containsExactly(":2", "*[$a]", ":2");
+      assertThat(wire.ask("INFO replication").lines())
+          .contains(
+              "passed_over_list:1",
+              "passed_over_hash:1",
+              "master_replid:6efdfbe8e6d6c44c50e821cd7bc76ba06aa635e6",
+              "slave_repl_offset:135");
+      stop();
+    }
   }
 
   @Test
@@ -68,8 +111,8 @@ class OlderFolderTest extends ServerFixture {
     assertThatThrownBy(this::start).hasMessageContaining("may be another server's");
   }
 
-  private void assertRepliesOfTheRelease() throws IOException {
-    for (String line : new String(golden("v1-all-replies.txt"), ISO_8859_1).lines().toList()) {
+  private void assertReplies(String prefix) throws IOException {
+    for (String line : new String(golden(prefix + "replies.txt"), ISO_8859_1).lines().toList()) {
       String[] parts = line.split(" => ", 2);
       assertThat(wire.ask(parts[0])).as(parts[0]).isEqualTo(parts[1]);
     }
@@ -82,7 +125,7 @@ class OlderFolderTest extends ServerFixture {
   }
 
   private static byte[] golden(String name) throws IOException {
-    try (InputStream in = OlderFolderTest.class.getResourceAsStream("/golden/" + name)) {
+    try (InputStream in = ReleasedFolderTest.class.getResourceAsStream("/golden/" + name)) {
       return in.readAllBytes();
     }
   }
