@@ -41,7 +41,7 @@ public final class Table extends LuaTable {
   }
 
   /** Makes it read-only, so that one script leaves nothing in it for the next. */
-  public Table freeze() {
+  Table freeze() {
     isFrozen = true;
     return this;
   }

@@ -1,6 +1,7 @@
 package dev.headcount.server.value;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
@@ -20,6 +21,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SetValueTest {
   private final Random random = new Random(1);
+
+  /** "Aa" and "BB" have one hash in the JDK's arrays and strings, and so do all of these. */
+  @Test
+  void membersThatCollideUnderAKnownHashDoNotCollideHere() {
+    var hashes = new HashSet<Integer>();
+    for (int i = 1024; i < 2048; i++) {
+      String member = Integer.toBinaryString(i).replace("0", "Aa").replace("1", "BB");
+      hashes.add(new Key(member.getBytes(UTF_8)).hashCode());
+    }
+    assertThat(hashes).hasSizeGreaterThan(1000);
+  }
 
   @Test
   void countingCommonMembersCopiesNone() {
