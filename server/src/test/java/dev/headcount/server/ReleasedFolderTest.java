@@ -62,13 +62,12 @@ class ReleasedFolderTest extends ServerFixture {
     install("v2-primary-", SNAPSHOT, LOG, SETTINGS);
     start();
     assertReplies("v2-primary-");
-    assertThat(
-            connect()
-                .pipeline(
-                    "REPLCONF capa eof capa headcount",
-                    "PSYNC 81b433c7f3e9fbe88403edadd221576bc3fb3eb4 111")
-                .get(1))
+    Wire replica = connect();
+    replica.ask("REPLCONF capa eof capa headcount");
+    assertThat(replica.ask("PSYNC 81b433c7f3e9fbe88403edadd221576bc3fb3eb4 111"))
         .startsWith("+CONTINUE");
+    // A server that stops would wait for it to catch up.
+    assertThat(wire.ask("CLIENT KILL TYPE replica")).isEqualTo(":1");
     wire.ask("SAVE");
     start();
     assertReplies("v2-primary-");
