@@ -58,10 +58,9 @@ final class Interlude {
   boolean runFirst(Session session, ByteQueue input) {
     // Parsing an inline command changes its bytes.
     var copy = new ByteQueue(engine.clientMemory());
-    int size = Math.min(input.size(), MAX_REQUEST_BYTES);
-    copy.reserve(size);
-    System.arraycopy(input.array(), input.head(), copy.array(), 0, size);
-    copy.extend(size);
+    if (!copy.append(input.array(), input.head(), Math.min(input.size(), MAX_REQUEST_BYTES))) {
+      return false;
+    }
     try {
       var parser = new RequestParser();
       int length = parser.parse(copy, session.isAuthenticated());

@@ -6,7 +6,7 @@ public class ByteQueue {
   private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
 
   /** A queue of this size is never refused, so that short commands and errors always fit. */
-  private static final int TINY_BYTES = 4 << 10;
+  private static final int TINY_BYTES = 1 << 10;
 
   /** One of this size still fits when larger ones have taken all the memory. */
   private static final int SMALL_BYTES = 32 << 10;

@@ -26,7 +26,7 @@ class ByteQueueTest {
     for (int client = 0; client < 25; client++) {
       assertThat(new ByteQueue(memory).reserve(request.length)).isTrue();
     }
-    assertThat(new ByteQueue(memory).reserve((4 << 10) + 1)).isFalse();
-    assertThat(new ByteQueue(memory).reserve(4 << 10)).isTrue();
+    assertThat(new ByteQueue(memory).reserve((1 << 10) + 1)).isFalse();
+    assertThat(new ByteQueue(memory).reserve(1 << 10)).isTrue();
   }
 }
