@@ -57,6 +57,25 @@ class MigrateCommandTest {
   }
 
   @Test
+  void aValkeyUrlMayNameItsDatabaseInItsQuery() {
+    source.pfadd("other", "a");
+    source.select(9);
+    source.pfadd("day", "a", "b");
+
+    Run run =
+        Run.of(
+            "migrate",
+            "--from",
+            "valkey://127.0.0.1:" + from.port() + "?db=9",
+            "--to",
+            "valkey://127.0.0.1:" + to.port() + "?db=3");
+
+    assertThat(run.result()).startsWith("1 copied");
+    target.select(3);
+    assertThat(target.pfcount("day")).isEqualTo(2);
+  }
+
+  @Test
   void keysGoToHeadcountMergeWithWhatItHasAndComeBack() throws Exception {
     source.set(BINARY, BINARY);
     source.select(9);

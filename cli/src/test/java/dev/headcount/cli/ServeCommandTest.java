@@ -45,6 +45,23 @@ class ServeCommandTest {
   }
 
   @Test
+  void luaIsLoadedOnlyWithTheFirstScript() throws Exception {
+    Path classes = folder.resolve("classes.txt");
+    ProcessBuilder logged = serve("--appendfsync", "everysec");
+    logged.command().add(1, "-Xlog:class+load:file=" + classes);
+    Process process = logged.start();
+    try (Jedis client = connect(process)) {
+      client.pfadd("k", "a");
+      client.info("everything");
+      assertThat(Files.readString(classes)).contains("RaiseRegisters").doesNotContain("org.luaj");
+      assertThat(client.eval("return redis.call('PFCOUNT', 'k')")).isEqualTo(1L);
+      assertThat(Files.readString(classes)).contains("org.luaj");
+    } finally {
+      process.destroyForcibly().waitFor();
+    }
+  }
+
+  @Test
   void optionsThatCannotBeMeantAreBadUsage() {
     assertThat(refusal("--port", 70_000)).contains("from 0 to 65535");
     assertThat(refusal("--maxmemory", "lots")).contains("is not a size");
