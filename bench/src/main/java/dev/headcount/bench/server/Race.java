@@ -1,5 +1,6 @@
 package dev.headcount.bench.server;
 
+import static dev.headcount.bench.Programs.RUNS;
 import static dev.headcount.bench.Report.figure;
 
 import dev.headcount.bench.Jvm;
@@ -17,8 +18,6 @@ import java.util.function.ToDoubleFunction;
  */
 final class Race implements AutoCloseable {
   private static final List<String> PEERS = List.of("Redis", "Valkey");
-  private static final int ROUNDS =
-      Integer.parseInt(System.getenv().getOrDefault("BENCH_RUNS", "3"));
   private static final Duration MAX_WARM_UP = Duration.ofSeconds(12);
 
   /** A server is warm once the JIT, whose threads are counted too, takes less of a round. */
@@ -50,7 +49,7 @@ final class Race implements AutoCloseable {
       }
       results.add(new ArrayList<>());
     }
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < RUNS; round++) {
       for (int i = 0; i < servers.size(); i++) {
         keys.load(servers.get(i).client());
         results.get(i).add(measure(servers.get(i), load, commands));
@@ -135,7 +134,7 @@ final class Race implements AutoCloseable {
   /** For each server, the median of its rounds. */
   private static double[] medians(List<List<Result>> results, ToDoubleFunction<Result> figure) {
     return results.stream()
-        .mapToDouble(rounds -> rounds.stream().mapToDouble(figure).sorted().toArray()[ROUNDS / 2])
+        .mapToDouble(rounds -> rounds.stream().mapToDouble(figure).sorted().toArray()[RUNS / 2])
         .toArray();
   }
 }

@@ -276,7 +276,7 @@ public final class Engine {
   void runQueued(Session session, Command command, Request request) {
     if (command.kind() == Kind.GROW
         && (keyspace.memoryBytes() > config.stretchedMemoryLimit()
-            || uncommitted.heldBytes() > Heap.keyBytes() + Heap.clientBytes())) {
+            || uncommitted.heldBytes() > Heap.undoBytes())) {
       throw new ErrorReply("OOM undone, because the transaction ran out of memory");
     }
     if (meter.joinsRun(session, command, request)) {

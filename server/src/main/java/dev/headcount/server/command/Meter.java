@@ -20,7 +20,10 @@ final class Meter {
    * the start of the next, and calls that repeat a quick command are timed together, as a run.
    *
    * A run follows a call that was timed alone, unless the client's last run was of the same command.
-   * It ends at another command, an error, the end of the client's input or RUN_BYTES. Its count and total time are exact. Its own work stays far below a millisecond, so a slow run met a pause that could have struck any of its calls. The slow log then names the run, and blames no call. There are no runs while anyone looks closer.
+   * It ends at another command, an error, the end of the client's input or RUN_BYTES. Its count and total
+   * time are exact. Its own work stays far below a millisecond, so a slow run met a pause that could
+   * have struck any of its calls. The slow log then names the run, and blames no call. There are no
+   * runs while anyone looks closer.
    */
 
   /** Commands whose work grows only with their request, apart from a rare step of growth. */

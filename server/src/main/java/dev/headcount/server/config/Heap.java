@@ -31,6 +31,11 @@ public final class Heap {
     return Runtime.getRuntime().maxMemory() / 6;
   }
 
+  /** The most that one transaction or script may keep in order to be undone. */
+  public static long undoBytes() {
+    return keyBytes() + clientBytes();
+  }
+
   /** The most that the slow log may keep, of entries that take up to 8 KiB. */
   static long slowLogEntries() {
     return Math.max(128, Runtime.getRuntime().maxMemory() / 16 / 8192);

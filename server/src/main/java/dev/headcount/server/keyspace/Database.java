@@ -255,10 +255,6 @@ public final class Database {
     keyspace.count(bytes);
   }
 
-  static long arrayBytes(int length) {
-    return Value.arrayBytes(length);
-  }
-
   private Edit edit(Key key, int slot, @Nullable Change change) {
     contents.preserve(key);
     return uncommitted().add(new Edit(this, key, slot, change));

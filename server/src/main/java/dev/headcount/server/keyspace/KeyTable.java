@@ -3,6 +3,7 @@ package dev.headcount.server.keyspace;
 import static dev.headcount.server.keyspace.PackedKeys.NOWHERE;
 
 import dev.headcount.server.value.Key;
+import dev.headcount.server.value.Value;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -143,12 +144,12 @@ final class KeyTable {
   /** The heap that a key takes with a {@code byte[]} of this length. */
   static long stringBytes(int nameLength, int length) {
     int record = PackedKeys.recordBytes(nameLength, length);
-    return record > 0 ? SLOT_BYTES + record : objectBytes(nameLength, Database.arrayBytes(length));
+    return record > 0 ? SLOT_BYTES + record : objectBytes(nameLength, Value.arrayBytes(length));
   }
 
   /** The same with an object that takes this much. */
   static long objectBytes(int nameLength, long valueBytes) {
-    return SLOT_BYTES + Database.arrayBytes(nameLength) + valueBytes;
+    return SLOT_BYTES + Value.arrayBytes(nameLength) + valueBytes;
   }
 
   /** The same for a key that is packed. */

@@ -99,7 +99,7 @@ public sealed interface StringValue extends Value {
 
     @Override
     public long memoryBytes() {
-      return Database.arrayBytes(bytes.length) + (SmallSet.isMarked(bytes) ? 16 : 0);
+      return Value.arrayBytes(bytes.length) + (SmallSet.isMarked(bytes) ? 16 : 0);
     }
 
     @Override
@@ -212,7 +212,7 @@ public sealed interface StringValue extends Value {
     @Override
     public long memoryBytes() {
       long ofCounts = length < BlockCounts.BLOCK_BYTES ? 0 : BlockCounts.memoryBytes(bytes.length);
-      return 32 + Database.arrayBytes(bytes.length) + ofCounts;
+      return 32 + Value.arrayBytes(bytes.length) + ofCounts;
     }
 
     @Override

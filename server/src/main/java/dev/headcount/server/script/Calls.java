@@ -30,8 +30,7 @@ final class Calls implements AutoCloseable {
   /** About what an edit or a message takes until the commit, besides its arguments. */
   private static final int PENDING_BYTES = 200;
 
-  /** As for a transaction. */
-  private static final long MAX_HELD_BYTES = Heap.keyBytes() + Heap.clientBytes();
+  private static final long MAX_HELD_BYTES = Heap.undoBytes();
 
   private static final int STEPS_PER_CALL = 32;
   private static final int BYTES_PER_STEP = 64;

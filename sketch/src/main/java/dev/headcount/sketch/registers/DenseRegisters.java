@@ -327,12 +327,7 @@ public final class DenseRegisters implements Registers {
 
   /** Raises these registers to others of the same precision. */
   public void merge(Registers other) {
-    merge(List.of(other));
-  }
-
-  /** Raises these registers to all the others. */
-  public void merge(List<? extends Registers> others) {
-    DenseUnion.merge(this, others);
+    DenseUnion.merge(this, List.of(other));
   }
 
   /** Gives the nibbles to be raised in place, which leaves them without counts. */

@@ -1,12 +1,12 @@
 package dev.headcount.sketch.registers;
 
+import static dev.headcount.sketch.registers.SparseRegisters.VALUE_BITS;
+import static dev.headcount.sketch.registers.SparseRegisters.VALUE_MASK;
+
 import dev.headcount.sketch.hash.Murmur;
 
 /** The rare registers that stand too far above the floor for four bits: a small hash table. */
 final class Outliers {
-  private static final int VALUE_BITS = 6;
-  private static final int VALUE_MASK = (1 << VALUE_BITS) - 1;
-
   /** Index over value, or 0 where free. A power of two long and at most three quarters full. */
   private int[] slots;
 
