@@ -108,6 +108,7 @@ class ValueHashTest {
         assertIsItsText(power + near);
         assertIsItsText(10 * power + near);
         assertIsItsText(-power + near);
+        assertIsItsText(-10 * power + near);
       }
     }
     assertIsItsText(Long.MIN_VALUE);

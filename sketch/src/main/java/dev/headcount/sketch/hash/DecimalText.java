@@ -4,63 +4,67 @@ import dev.headcount.sketch.bits.LittleEndian;
 
 /** Makes an integer's decimal text in whole words, so that hashing it needs no memory. */
 public final class DecimalText {
-  /** Integers from 0 up to this have at most sixteen digits, which fit two words. */
-  private static final long TWO_WORD_LIMIT = 10_000_000_000_000_000L;
-
   private static final long EIGHT_DIGITS = 100_000_000L;
+  private static final long SIXTEEN_DIGITS = EIGHT_DIGITS * EIGHT_DIGITS;
 
   /** 2^89 / 10^8, rounded up: dividing this way skips the steps that negative numbers need. */
   private static final long RECIPROCAL = 0x55e63b88c230e77fL;
 
   private static final long ASCII_ZEROS = 0x3030303030303030L;
 
+  /** Keeps the one digit of a zero from counting as padding. */
+  private static final long LAST_DIGIT = 1L << 56;
+
+  /** The digits of each number below 10,000. Working them out takes half as long again. */
+  private static final int[] FOUR_DIGITS = tabulate();
+
   private DecimalText() {}
 
   /** The hash of an integer's text. */
   public static long hash(long value) {
-    if (value >= 0 && value < TWO_WORD_LIMIT) {
-      return hashNarrow(value);
+    long magnitude = Math.abs(value);
+    // A minus is one more character, in the place of the last zero in front.
+    long minus = value >> 63;
+    if (magnitude >= SIXTEEN_DIGITS - (minus & SIXTEEN_DIGITS / 10 * 9)) {
+      return hashThreeWords(magnitude, minus);
+    } else if (magnitude >= EIGHT_DIGITS - (minus & EIGHT_DIGITS / 10 * 9)) {
+      return hashTwoWords(magnitude, minus);
     }
-    return Math.abs(value) >= TWO_WORD_LIMIT ? hashWide(value) : TextHash.of(Long.toString(value));
+    return magnitude < 0
+        ? TextHash.of(Long.toString(value))
+        : Murmur.finish(absorb(digits(magnitude), minus));
   }
 
-  /** The hash of the text of a value from 0 to below {@link #TWO_WORD_LIMIT}. */
-  private static long hashNarrow(long value) {
-    if (value < EIGHT_DIGITS) {
-      return Murmur.finish(absorb(digits(value)));
-    }
-    long high = Math.multiplyHigh(value, RECIPROCAL) >>> 25;
+  private static long hashTwoWords(long magnitude, long minus) {
+    long high = withoutEightDigits(magnitude);
     long first = digits(high);
-    long second = digits(value - high * EIGHT_DIGITS) | ASCII_ZEROS;
-    int padding = padding(first);
-    first |= ASCII_ZEROS;
+    long second = padded(magnitude - high * EIGHT_DIGITS);
+    int padding = padding(first, minus);
+    first = text(first, padding, minus);
     long state = Murmur.start(16 - (padding >>> 3));
     if (padding == 0) {
       return Murmur.finish(Murmur.word(Murmur.word(state, first), second));
     }
-    state = Murmur.word(state, first >>> padding | second << -padding);
+    state = Murmur.word(state, first | second << -padding);
     return Murmur.finish(Murmur.tail(state, second >>> padding));
   }
 
-  /** The hash of the text of a value whose 17 to 19 digits, and any sign, take three words. */
-  private static long hashWide(long value) {
-    long magnitude = Math.abs(value);
-    long high = magnitude / EIGHT_DIGITS;
-    long first = digits(magnitude / TWO_WORD_LIMIT);
-    long second = padded(high % EIGHT_DIGITS);
+  private static long hashThreeWords(long magnitude, long minus) {
+    long high = withoutEightDigits(magnitude);
+    long highest = withoutEightDigits(high);
+    long first = fourDigits((int) highest) << 32;
+    long second = padded(high - highest * EIGHT_DIGITS);
     long third = padded(magnitude - high * EIGHT_DIGITS);
-    // A minus takes the place of the last zero in front.
-    long sign = value >>> 63;
-    int padding = padding(first) - 8 * (int) sign;
-    first = ((first | ASCII_ZEROS) >>> padding) - sign * ('0' - '-');
-    long state = Murmur.word(Murmur.start(24 - (padding >>> 3)), first | second << -padding);
+    int padding = padding(first, minus);
+    long state = Murmur.start(24 - (padding >>> 3));
+    state = Murmur.word(state, text(first, padding, minus) | second << -padding);
     state = Murmur.word(state, second >>> padding | third << -padding);
     return Murmur.finish(Murmur.tail(state, third >>> padding));
   }
 
   /**
    * Hashes values of up to eight digits, or returns false if some are not. One value's steps wait
-   * for each other, but one step for all values is a short loop, which the JIT turns into SIMD.
+   * for each other, but in a short loop with one step for all values, many overlap.
    */
   public static boolean hashAllShort(long[] values, long[] out, int count) {
     long signs = 0;
@@ -71,16 +75,10 @@ public final class DecimalText {
       return false;
     }
     for (int i = 0; i < count; i++) {
-      out[i] = fours(values[i]);
+      out[i] = digits(values[i]);
     }
     for (int i = 0; i < count; i++) {
-      out[i] = twos(out[i]);
-    }
-    for (int i = 0; i < count; i++) {
-      out[i] = ones(out[i]);
-    }
-    for (int i = 0; i < count; i++) {
-      out[i] = absorb(out[i]);
+      out[i] = absorb(out[i], 0);
     }
     for (int i = 0; i < count; i++) {
       out[i] = Murmur.finish(out[i]);
@@ -96,8 +94,8 @@ public final class DecimalText {
       return middle + 8;
     }
     long digits = digits(value);
-    int padding = padding(digits);
-    LittleEndian.putLong(out, at, (digits | ASCII_ZEROS) >>> padding);
+    int padding = padding(digits | LAST_DIGIT, 0);
+    LittleEndian.putLong(out, at, text(digits, padding, 0));
     return at + 8 - (padding >>> 3);
   }
 
@@ -106,41 +104,47 @@ public final class DecimalText {
     return digits(value) | ASCII_ZEROS;
   }
 
-  /** The hash's state behind the text of up to eight digits. */
-  private static long absorb(long digits) {
-    int padding = padding(digits);
-    long text = (digits | ASCII_ZEROS) >>> padding;
+  /** The hash's state behind a text of up to eight characters. */
+  private static long absorb(long digits, long minus) {
+    int padding = padding(digits | LAST_DIGIT, minus);
+    long text = text(digits, padding, minus);
     long state = Murmur.start(8 - (padding >>> 3));
     return padding == 0 ? Murmur.word(state, text) : Murmur.tail(state, text);
   }
 
-  /** The bits of the zeros in front. The set bit keeps the last digit of a zero. */
-  private static int padding(long digits) {
-    return Long.numberOfTrailingZeros(digits | 1L << 56) & ~7;
+  /** The bits of the zeros in front. {@code minus} is -1 to keep one for a sign, or else 0. */
+  private static int padding(long digits, long minus) {
+    return (Long.numberOfTrailingZeros(digits) & ~7) + 8 * (int) minus;
   }
 
-  /**
-   * The eight digits of a value below 10^8, one to a byte, the most significant in the lowest. Each
-   * step halves every lane at once, dividing by a multiply and a shift that are exact in its range.
-   */
+  private static long text(long digits, int padding, long minus) {
+    return ((digits | ASCII_ZEROS) >>> padding) + (minus & ('-' - '0'));
+  }
+
+  private static long withoutEightDigits(long magnitude) {
+    return Math.multiplyHigh(magnitude, RECIPROCAL) >>> 25;
+  }
+
+  /** The eight digits of a value below 10^8, one to a byte, the most significant in the lowest. */
   private static long digits(long value) {
-    return ones(twos(fours(value)));
+    // In this range, that is exactly a division by 10,000.
+    int high = (int) ((value * 109_951_163L) >>> 40);
+    return fourDigits(high) | fourDigits((int) value - 10_000 * high) << 32;
   }
 
-  private static long fours(long value) {
-    return split(value, (value * 109_951_163L) >>> 40, 10_000, 32);
+  /** Masking by a length that is a power of two spares a check of bounds. */
+  private static long fourDigits(int value) {
+    return FOUR_DIGITS[value & (FOUR_DIGITS.length - 1)];
   }
 
-  private static long twos(long fours) {
-    return split(fours, ((fours * 10_486) >>> 20) & 0x0000007f0000007fL, 100, 16);
-  }
-
-  private static long ones(long twos) {
-    return split(twos, ((twos * 103) >>> 10) & 0x000f000f000f000fL, 10, 8);
-  }
-
-  /** Each lane's quotient, with its remainder {@code shift} bits above it, in one multiply. */
-  private static long split(long lanes, long quotients, long divisor, int shift) {
-    return (lanes << shift) + quotients * (1 - (divisor << shift));
+  /** Each round puts one more digit in front of all the numbers so far. */
+  private static int[] tabulate() {
+    int[] table = new int[1 << 14];
+    for (int known = 1, shift = 24; known < 10_000; known *= 10, shift -= 8) {
+      for (int number = known; number < 10 * known; number++) {
+        table[number] = table[number - known] + (1 << shift);
+      }
+    }
+    return table;
   }
 }
