@@ -18,6 +18,9 @@ public final class TimeReader {
   private static final int LOG_CLOCK = 12;
   private static final int CLOCK_LENGTH = 8;
 
+  /** ":00" at the end of a word. */
+  private static final long NO_SECONDS = 0x3030_3aL << 40;
+
   private static final int SHORTEST_COUNT = 9;
   private static final int LONGEST_COUNT = 19;
 
@@ -42,17 +45,21 @@ public final class TimeReader {
     int end = start + length;
     int clock = start + (bytes[start + 2] == '/' ? LOG_CLOCK : ISO_CLOCK);
     int intoDay = clock + CLOCK_LENGTH <= end ? secondsIntoDay(Bytes.word(bytes, clock)) : -1;
-    if (intoDay < 0) {
-      return withoutClock(bytes, start, end);
-    }
-    int rest = clock + CLOCK_LENGTH;
+    return intoDay < 0
+        ? withoutUsualClock(bytes, start, end)
+        : onItsDay(bytes, start, clock, clock + CLOCK_LENGTH, end, intoDay);
+  }
+
+  /** The second of a text whose clock has been read. */
+  private long onItsDay(byte[] bytes, int start, int clock, int clockEnd, int end, int intoDay) {
+    int rest = clockEnd;
     if (rest + 1 < end && (bytes[rest] == '.' || bytes[rest] == ',') && isDigit(bytes[rest + 1])) {
       rest = endOfDigits(bytes, rest + 2, end);
     }
     long key = dayKey(bytes, start, clock, rest, end);
     long day = days.get(key);
     if (day == LongMemo.ABSENT) {
-      day = days.put(key, startOfDay(bytes, start, clock, end));
+      day = days.put(key, startOfDay(bytes, start, clock, clockEnd, end));
     }
     return day == IRREGULAR ? parse(bytes, start, end) : day + intoDay;
   }
@@ -63,7 +70,9 @@ public final class TimeReader {
         end - rest < Long.BYTES
             ? (Bytes.word(bytes, rest) & ~(-1L << (8 * (end - rest)))) | ((long) (end - rest) << 56)
             : ValueHash.of(bytes, rest, end - rest);
-    return mix(mix(Bytes.word(bytes, start)) + Bytes.word(bytes, clock - Long.BYTES)) + zone;
+    return clock - start == ISO_CLOCK || clock - start == LOG_CLOCK
+        ? mix(mix(Bytes.word(bytes, start)) + Bytes.word(bytes, clock - Long.BYTES)) + zone
+        : ValueHash.of(bytes, start, clock - start) + zone;
   }
 
   private static long mix(long word) {
@@ -83,17 +92,21 @@ public final class TimeReader {
         : 3600 * hour + 60 * ((int) (pairs >>> 24) & 0xff) + ((int) (pairs >>> 48) & 0xff);
   }
 
-  private long startOfDay(byte[] bytes, int start, int clock, int end) {
+  private long startOfDay(byte[] bytes, int start, int clock, int clockEnd, int end) {
     // A failure should quote the time as it was written.
     parse(bytes, start, end);
+    if (" Tt:".indexOf(bytes[clock - 1]) < 0) {
+      // It only looked like the clock, as 19:09:30 does in 1/Jan/2019:09:30:00.
+      return IRREGULAR;
+    }
     String date = new String(bytes, start, clock - start, UTF_8);
-    String rest = new String(bytes, clock + CLOCK_LENGTH, end - clock - CLOCK_LENGTH, UTF_8);
+    String rest = new String(bytes, clockEnd, end - clockEnd, UTF_8);
     long first = Times.parse(date + "00:00:00" + rest, zone).getEpochSecond();
     long last = Times.parse(date + "23:59:59" + rest, zone).getEpochSecond();
     return last - first == 86_399 ? first : IRREGULAR;
   }
 
-  private long withoutClock(byte[] bytes, int start, int end) {
+  private long withoutUsualClock(byte[] bytes, int start, int end) {
     int digitsEnd = endOfDigits(bytes, start, end);
     boolean isCount =
         digitsEnd == end
@@ -109,6 +122,28 @@ public final class TimeReader {
         return Times.epochSecond(count);
       }
     }
+    int colon = Bytes.findEither(bytes, start, end, ':', ':');
+    return colon - start > 2 && colon + 3 <= end
+        ? withClockAround(colon, bytes, start, end)
+        : remembered(bytes, start, end);
+  }
+
+  /** Fills h:mm or h:mm:ss out to hh:mm:ss, wherever it stands. */
+  private long withClockAround(int colon, byte[] bytes, int start, int end) {
+    int clock = isDigit(bytes[colon - 2]) ? colon - 2 : colon - 1;
+    boolean hasSeconds = colon + 6 <= end && bytes[colon + 3] == ':';
+    long word = Bytes.word(bytes, colon - 2);
+    word = clock == colon - 2 ? word : (word & ~0xffL) | '0';
+    word = hasSeconds ? word : (word & 0xff_ffff_ffffL) | NO_SECONDS;
+    int intoDay = secondsIntoDay(word);
+    // A fraction after the minutes is an error, which the parser has to see.
+    boolean hasFraction = colon + 3 < end && (bytes[colon + 3] == '.' || bytes[colon + 3] == ',');
+    return intoDay < 0 || hasFraction
+        ? remembered(bytes, start, end)
+        : onItsDay(bytes, start, clock, colon + (hasSeconds ? 6 : 3), end, intoDay);
+  }
+
+  private long remembered(byte[] bytes, int start, int end) {
     long key = ValueHash.of(bytes, start, end - start);
     long second = others.get(key);
     return second == LongMemo.ABSENT ? others.put(key, parse(bytes, start, end)) : second;

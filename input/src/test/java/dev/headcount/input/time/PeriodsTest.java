@@ -27,6 +27,11 @@ class PeriodsTest {
               "uuuu-MM-dd'T'HH:mm:ss 'GMT'xxx",
               "dd/MMM/uuuu:HH:mm:ss xx",
               "uuuu/M/d H:mm",
+              "uuuu-M-d H:mm:ss",
+              "uuuu-M-d:HH:mm:ss",
+              "d MMM uuuu HH:mm:ss.SSS xx",
+              "MMMM d, uuuu H:mm",
+              "MMMM d uuuu:HH:mm:ss",
               "uuuu-MM-dd")
           .map(pattern -> DateTimeFormatter.ofPattern(pattern, Locale.US))
           .toList();
@@ -65,7 +70,7 @@ class PeriodsTest {
     var reader = new TimeReader(zone);
     var random = new SplittableRandom(2);
     String damage = "0123456789:.-+/ TZ;é";
-    for (int i = 0; i < 20_000; i++) {
+    for (int i = 0; i < 60_000; i++) {
       var text = new StringBuilder(spell(nearAChange(zone, random), random));
       int at = random.nextInt(text.length());
       int character = random.nextInt(damage.length());
