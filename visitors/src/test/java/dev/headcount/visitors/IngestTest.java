@@ -163,6 +163,32 @@ class IngestTest extends LogFixture {
   }
 
   @Test
+  void eventsInNoOrderGiveEachDayAndValueItsOwn() throws IOException {
+    var random = new Random(3);
+    var text = new StringBuilder("ts,user,land\n");
+    Instant start = Instant.parse("2025-01-01T00:00:00Z");
+    long[] hitsByDay = new long[40];
+    for (int n = 0; n < 60_000; n++) {
+      int day = random.nextInt(hitsByDay.length);
+      int user = random.nextInt(1 + day);
+      hitsByDay[day]++;
+      text.append(start.plusSeconds(86_400L * day + random.nextInt(86_400)));
+      text.append(",%d-%d,%s\n".formatted(day, user, user == 0 ? "IS" : day < 10 ? "DE" : "FR"));
+    }
+    var columns = new Columns("ts", List.of("user"), Map.of("country", "land"));
+    ingest(append("a.csv", text.toString()), columns);
+
+    for (int day = 0; day < hitsByDay.length; day++) {
+      Instant from = start.plusSeconds(86_400L * day);
+      Audience audience =
+          store.read(visits -> visits.total(new Span(from, from.plusSeconds(86_400))));
+      assertThat(List.of(audience.visitors(0.95).value(), audience.hits().orElseThrow()))
+          .containsExactly(1L + day, hitsByDay[day]);
+    }
+    assertThat(top(store, "country")).contains(entry("DE", 45L), entry("IS", 40L));
+  }
+
+  @Test
   void anUnreadableTimeStopsAnEventFileAndTheMendedOneCountsInFull() throws IOException {
     Path file = append("a.csv", "time,visitor\n2025-01-01,a\n01/02/2025,b\n");
     assertThatThrownBy(() -> ingest(file))

@@ -12,8 +12,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Committer {
   /** Two commits' changes are in memory at a time. */
-  private static final long MAX_MEMORY_BYTES =
-      Math.min(Runtime.getRuntime().maxMemory() / 8, 256 << 20);
+  private static final long MAX_MEMORY_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
+  private static final long USUAL_BYTES = 256 << 20;
+
+  /** Each commit of hits that come in no order writes every day again, so it pays to make few. */
+  private static final long SCATTERED_BYTES = 1 << 30;
 
   private final VisitorStore store;
   private Changes waiting = new Changes();
@@ -34,8 +38,9 @@ final class Committer {
   }
 
   /** Whether it is time to commit, with this much more in memory. */
-  boolean isFullWith(long moreBytes) {
-    return waiting.memoryBytes() + moreBytes > MAX_MEMORY_BYTES;
+  boolean isFullWith(long moreBytes, boolean isScattered) {
+    return waiting.memoryBytes() + moreBytes
+        > Math.min(MAX_MEMORY_BYTES, isScattered ? SCATTERED_BYTES : USUAL_BYTES);
   }
 
   /**

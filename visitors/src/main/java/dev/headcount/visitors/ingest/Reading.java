@@ -228,7 +228,7 @@ final class Reading {
 
   private boolean isCommitDue(Committer committer) {
     long due = recorder.hasJustBegunDay() ? DAY_COMMIT_BYTES : COMMIT_BYTES;
-    return committer.isFullWith(recorder.memoryBytes())
+    return committer.isFullWith(recorder.memoryBytes(), recorder.isScattered())
         || (offset - committedOffset >= due && !committer.isBusy() && recorder.isCheapToStore());
   }
 

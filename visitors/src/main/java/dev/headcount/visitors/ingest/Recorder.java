@@ -52,6 +52,7 @@ final class Recorder implements Recognizer.Listener {
 
   private long writer = ThreadLocalRandom.current().nextLong();
   private @Nullable Hits hits;
+  private @Nullable Backlog backlog;
   private @Nullable Format1Lines format1Lines;
 
   Recorder(
@@ -87,6 +88,11 @@ final class Recorder implements Recognizer.Listener {
 
   boolean isCheapToStore() {
     return hits == null || hits.isCheapToStore();
+  }
+
+  /** Whether the file's rows have turned out to be in no order of time. */
+  boolean isScattered() {
+    return backlog != null;
   }
 
   /** Whether a commit now would leave only a few of a day's hits apart from the rest. */
@@ -144,7 +150,12 @@ final class Recorder implements Recognizer.Listener {
     int end = rows.endOfHitsSince(knownBookmarks.firstPlainSecond(), row, limit);
     if (row < end) {
       bookmark.continueWith(rows.hashes, rows.seconds, row, end);
-      rows.addHits(row, end, into);
+      if (backlog != null) {
+        backlog.add(rows, row, end, into);
+      } else {
+        rows.addHits(row, end, into);
+        backlog = into.isScattered() ? new Backlog(plan.tags) : null;
+      }
       notes.newLines += end - row;
       notes.hits += end - row;
       line += end - row;
@@ -336,6 +347,9 @@ final class Recorder implements Recognizer.Listener {
 
   private void saveHits() {
     if (hits != null) {
+      if (backlog != null) {
+        backlog.moveTo(hits);
+      }
       changes.add(hits);
       hits = null;
     }

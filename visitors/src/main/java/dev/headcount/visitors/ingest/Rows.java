@@ -25,6 +25,7 @@ final class Rows {
   int[] lengths = {};
   long[] seconds = {};
   long[] visitors = {};
+  Client[] clients = {};
 
   /** Each one's row in the batch, or -1 if it has none. */
   int[] places = {};
@@ -42,8 +43,6 @@ final class Rows {
 
   /** Whether a further row without a line end was left out, since it is plainly not whole. */
   boolean leftLastLine;
-
-  private Client[] clients = {};
 
   /** For each dimension, each row's tag; null for a dimension that no row has a tag of. */
   private @Nullable Tag[][] tags = {};
@@ -89,6 +88,10 @@ final class Rows {
       tags[dimension] = new Tag[size];
     }
     tags[dimension][row] = tag;
+  }
+
+  @Nullable Tag tagOf(int row, int dimension) {
+    return tags[dimension] == null ? null : tags[dimension][row];
   }
 
   void setClient(int row, Client client) {

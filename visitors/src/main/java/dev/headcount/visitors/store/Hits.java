@@ -28,6 +28,8 @@ public final class Hits {
 
   private static final int WORTHWHILE_HITS_A_CELL = 30;
 
+  private static final int MANY_DAYS = 8;
+
   /** One hit in this many is few. */
   private static final int FEW_IN = 50;
 
@@ -40,6 +42,7 @@ public final class Hits {
   private final Map<Long, Quarter> quarters = new HashMap<>();
   private final Map<Long, DayHits> days = new TreeMap<>();
   private long count;
+  private long dayChanges;
   private long memoryBytes;
 
   // The latest event, which tags apply to. It enters its day with the first of them.
@@ -133,6 +136,11 @@ public final class Hits {
     return count >= WORTHWHILE_HITS_A_CELL * cells;
   }
 
+  /** Whether its hits jump back and forth between many days. */
+  public boolean isScattered() {
+    return days.size() >= MANY_DAYS && dayChanges > (long) MANY_DAYS * days.size();
+  }
+
   /** The draft of its rows. */
   long draft() {
     return kind == Kind.DRAFT ? writer : Row.NO_DRAFT;
@@ -177,7 +185,9 @@ public final class Hits {
   private void enter(long epochSecond) {
     long number = Timeline.quarterOf(epochSecond);
     if (number != quarter.number) {
+      DayHits before = quarter.day;
       quarter = open(number, epochSecond);
+      dayChanges += quarter.day.equals(before) ? 0 : 1;
     }
   }
 
