@@ -129,6 +129,11 @@ public sealed interface StringValue extends Value {
     }
 
     @Override
+    public int length() {
+      return registers.isDense() ? registers.bytesAtMost() : toBytes().length;
+    }
+
+    @Override
     public Sketch copy() {
       return new Sketch(registers.copy());
     }

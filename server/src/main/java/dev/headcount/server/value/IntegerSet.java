@@ -3,9 +3,7 @@ package dev.headcount.server.value;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 
 /** A few integers. They come in rising order, as from Redis. */
 final class IntegerSet extends SmallSet {
@@ -55,12 +53,7 @@ final class IntegerSet extends SmallSet {
 
   @Override
   public Key pick(RandomGenerator random) {
-    return member(random.nextInt(size()));
-  }
-
-  @Override
-  public Iterator<Key> iterator() {
-    return IntStream.range(0, size()).mapToObj(this::member).iterator();
+    return memberAt(1 + random.nextInt(size()) * width);
   }
 
   @Override
@@ -83,7 +76,10 @@ final class IntegerSet extends SmallSet {
   }
 
   private long get(int index) {
-    int at = 1 + index * width;
+    return numberAt(1 + index * width);
+  }
+
+  private long numberAt(int at) {
     long number = bytes[at];
     for (int i = 1; i < width; i++) {
       number = number << 8 | (bytes[at + i] & 0xff);
@@ -91,8 +87,19 @@ final class IntegerSet extends SmallSet {
     return number;
   }
 
-  private Key member(int index) {
-    return new Key(Long.toString(get(index)).getBytes(US_ASCII));
+  @Override
+  int first() {
+    return 1;
+  }
+
+  @Override
+  int after(int place) {
+    return place + width;
+  }
+
+  @Override
+  Key memberAt(int place) {
+    return new Key(Long.toString(numberAt(place)).getBytes(US_ASCII));
   }
 
   private IntegerSet widened(int wider) {

@@ -1,9 +1,7 @@
 package dev.headcount.server.value;
 
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 
 /** A few short members. They come in the order in which they were added, as from Redis. */
 final class PackedSet extends SmallSet {
@@ -60,16 +58,9 @@ final class PackedSet extends SmallSet {
   public Key pick(RandomGenerator random) {
     int place = FIRST;
     for (int skipped = random.nextInt(size()); skipped > 0; skipped--) {
-      place = next(place);
+      place = after(place);
     }
-    return member(place);
-  }
-
-  @Override
-  public Iterator<Key> iterator() {
-    return IntStream.iterate(FIRST, place -> place < bytes.length, this::next)
-        .mapToObj(this::member)
-        .iterator();
+    return memberAt(place);
   }
 
   @Override
@@ -79,12 +70,10 @@ final class PackedSet extends SmallSet {
 
   /** The member's place, or 0. */
   private int find(Key member) {
-
     int length = member.length();
-
     // Members often share their start, so the last byte tells most of them apart.
     byte last = length == 0 ? 0 : member.buffer()[member.offset() + length - 1];
-    for (int place = FIRST; place < bytes.length; place = next(place)) {
+    for (int place = FIRST; place < bytes.length; place = after(place)) {
       if (bytes[place] == length
           && bytes[place + length] == last
           && member.is(bytes, place + 1, length)) {
@@ -94,11 +83,18 @@ final class PackedSet extends SmallSet {
     return 0;
   }
 
-  private int next(int place) {
+  @Override
+  int first() {
+    return FIRST;
+  }
+
+  @Override
+  int after(int place) {
     return place + 1 + bytes[place];
   }
 
-  private Key member(int place) {
+  @Override
+  Key memberAt(int place) {
     return new Key(bytes, place + 1, bytes[place]);
   }
 }

@@ -1,6 +1,7 @@
 package dev.headcount.server.value;
 
 import java.util.Arrays;
+import java.util.Iterator;
 
 /**
  * A set that is one array, which never changes. The table holds that array as it holds a string's,
@@ -33,6 +34,33 @@ public abstract sealed class SmallSet implements SetValue permits IntegerSet, Pa
   public final long memoryBytes() {
     return Value.arrayBytes(bytes.length);
   }
+
+  @Override
+  public final Iterator<Key> iterator() {
+    return new Iterator<>() {
+      private int place = first();
+
+      @Override
+      public boolean hasNext() {
+        return place < bytes.length;
+      }
+
+      @Override
+      public Key next() {
+        Key member = memberAt(place);
+        place = after(place);
+        return member;
+      }
+    };
+  }
+
+  /** The first member's place in the array. */
+  abstract int first();
+
+  /** The place of the next member, or the array's length. */
+  abstract int after(int place);
+
+  abstract Key memberAt(int place);
 
   /** A copy of the array that lacks this many bytes at this place. */
   final byte[] cut(int at, int count) {
