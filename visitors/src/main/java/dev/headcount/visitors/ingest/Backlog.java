@@ -19,20 +19,23 @@ final class Backlog {
   private static final int STEP = 1024;
 
   /** Each hit's second, over its place in the other arrays. */
-  private final long[] keys = new long[CAPACITY];
+  private long[] keys = {};
 
-  private final long[] visitors = new long[CAPACITY];
-  private final Client[] clients = new Client[CAPACITY];
+  private long[] visitors = {};
+  private Client[] clients = {};
   private final @Nullable Tag[][] tags;
   private int size;
 
   Backlog(int dimensions) {
-    tags = new Tag[dimensions][CAPACITY];
+    tags = new Tag[dimensions][0];
   }
 
-  /** Takes some rows that are hits. Any that it has no room to keep go into those hits. */
+  /** Takes some rows that are hits. Whenever it is full, it moves all into {@code hits}. */
   void add(Rows rows, int from, int to, Hits hits) {
     for (int row = from; row < to; row++) {
+      if (size == keys.length) {
+        grow();
+      }
       keys[size] = rows.seconds[row] << PLACE_BITS | size;
       visitors[size] = rows.visitors[row];
       clients[size] = rows.clients[row];
@@ -52,6 +55,14 @@ final class Backlog {
       moveStep(from, Math.min(STEP, size - from), hits);
     }
     size = 0;
+  }
+
+  private void grow() {
+    int length = Math.min(CAPACITY, 2 * size + STEP);
+    keys = Arrays.copyOf(keys, length);
+    visitors = Arrays.copyOf(visitors, length);
+    clients = Arrays.copyOf(clients, length);
+    Arrays.setAll(tags, dimension -> Arrays.copyOf(tags[dimension], length));
   }
 
   private void moveStep(int from, int count, Hits hits) {
