@@ -87,10 +87,19 @@ public final class ValueText {
     return add(text.getBytes(UTF_8));
   }
 
+  /** Appends one character, which must be ASCII. */
+  public ValueText addAscii(char character) {
+    reserve(1);
+    bytes[length++] = (byte) character;
+    return this;
+  }
+
   /** Appends an integer in decimal. */
   public ValueText add(long integer) {
     if (integer < 0) {
-      return integer == Long.MIN_VALUE ? add(ValueHash.bytes(integer)) : mark('-').add(-integer);
+      return integer == Long.MIN_VALUE
+          ? add(ValueHash.bytes(integer))
+          : addAscii('-').add(-integer);
     }
     reserve(3 * Long.BYTES);
     length = DecimalText.write(integer, bytes, length);
@@ -123,7 +132,7 @@ public final class ValueText {
       return add(BigDecimal.valueOf(rest, decimals));
     }
     long one = POWERS_OF_TEN[decimals];
-    return add(rest / one).mark('.').digits((int) (rest % one), decimals);
+    return add(rest / one).addAscii('.').digits((int) (rest % one), decimals);
   }
 
   /** Appends the date that is so many days after 1970-01-01, such as {@code 2025-03-09}. */
@@ -172,9 +181,9 @@ public final class ValueText {
    */
   public ValueText addTimestamp(long epochSecond, int nano, boolean isInstant) {
     addDate(Math.floorDiv(epochSecond, SECONDS_PER_DAY))
-        .mark('T')
+        .addAscii('T')
         .addTime(Math.floorMod(epochSecond, SECONDS_PER_DAY), nano);
-    return isInstant ? mark('Z') : this;
+    return isInstant ? addAscii('Z') : this;
   }
 
   /** Six digits as three pairs, with a character between each two. */
@@ -184,12 +193,6 @@ public final class ValueText {
         | (digits & 0xffff_0000L) << 8
         | between << 40
         | (digits & 0xffff_0000_0000L) << 16;
-  }
-
-  private ValueText mark(char character) {
-    reserve(1);
-    bytes[length++] = (byte) character;
-    return this;
   }
 
   private ValueText digits(int value, int count) {

@@ -1,17 +1,23 @@
 package dev.headcount.input.parquet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.headcount.input.InputSettings;
+import dev.headcount.input.NullTokens;
 import dev.headcount.input.parquet.Field.Item;
 import dev.headcount.input.parquet.Field.Items;
 import dev.headcount.input.parquet.Field.Leaf;
 import dev.headcount.input.parquet.Field.Struct;
+import dev.headcount.sketch.ValueText;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Puts one field's value together again, row by row, from the entries of its leaves. */
+/**
+ * Puts one field's value together again, row by row, from the entries of its leaves. A leaf that is
+ * picked from a list or map comes as it is stored, and anything else as JSON.
+ */
 final class Assembler {
   /** About what an entry takes in memory. It holds a row of empty items to the limit as well. */
   private static final int ENTRY_BYTES = 16;
@@ -24,115 +30,224 @@ final class Assembler {
     LeafReader open(Leaf leaf) throws IOException;
   }
 
-  /**
-   * A field, with the cursors of all leaves below it. A map's keys are its first child.
-   *
-   * @param names a struct's names or an item's key, as a tree holds them
-   */
-  private record Node(Field field, List<String> names, List<Node> children, List<Cursor> cursors) {}
+  private enum Role {
+    /** The row's value, or an item on the way to it. */
+    VALUE,
+    /** Lies in the value with only structs above it, so null tokens apply. */
+    FIELD,
+    /** Lies in one of the value's lists or maps, or is a key. */
+    ITEM
+  }
 
+  /** A field, with the cursors of all leaves below it. A map's keys are its first child. */
+  private final class Node {
+    final Field field;
+    final Role role;
+    final Node[] children;
+    final Cursor[] cursors;
+
+    /** A struct's labels, or an item's key. */
+    final List<byte[]> names = new ArrayList<>();
+
+    /** The place of an item in its list. */
+    int place = -1;
+
+    Node(Field field, Role role, Leaves leaves) throws IOException {
+      this.field = field;
+      this.role = role;
+      List<Node> below = new ArrayList<>();
+      if (field instanceof Struct struct) {
+        struct.names().forEach(name -> names.add(JsonText.label(name)));
+        for (Field inner : struct.fields()) {
+          below.add(new Node(inner, role == Role.ITEM ? role : Role.FIELD, leaves));
+        }
+      } else if (field instanceof Item item) {
+        names.add(item.key().getBytes(UTF_8));
+        place = item.from().key() == null ? Integer.parseInt(item.key()) : -1;
+        addItems(item.from(), Role.VALUE, leaves, below);
+      } else if (field instanceof Items items) {
+        addItems(items, Role.ITEM, leaves, below);
+      }
+      children = below.toArray(Node[]::new);
+      cursors =
+          field instanceof Leaf leaf
+              ? new Cursor[] {new Cursor(leaf, leaves.open(leaf))}
+              : below.stream().flatMap(node -> Arrays.stream(node.cursors)).toArray(Cursor[]::new);
+    }
+
+    private void addItems(Items items, Role ofItem, Leaves leaves, List<Node> below)
+        throws IOException {
+      if (items.key() != null) {
+        below.add(new Node(items.key(), Role.ITEM, leaves));
+      }
+      below.add(new Node(items.item(), ofItem, leaves));
+    }
+  }
+
+  private final NullTokens nullTokens;
+  private final ValueText out;
   private final Node root;
+  private long number;
   private long rowBytes;
 
-  Assembler(Field field, Leaves leaves) throws IOException {
-    root = node(field, leaves);
+  /** The rows' bytes go to {@code out}. */
+  Assembler(Field field, Leaves leaves, NullTokens nullTokens, ValueText out) throws IOException {
+    this.nullTokens = nullTokens;
+    this.out = out;
+    root = new Node(field, Role.VALUE, leaves);
   }
 
   boolean hasNext() throws IOException {
-    boolean hasNext = root.cursors.get(0).hasNext();
+    boolean hasNext = root.cursors[0].hasNext();
     for (Cursor cursor : root.cursors) {
       DamageException.unless(cursor.hasNext() == hasNext && cursor.repetition() == 0, CORRUPT);
     }
     return hasNext;
   }
 
-  /** The next row's value. */
-  @Nullable Tree next() throws IOException {
+  /** Appends the next row's value, or returns false if it is null. */
+  boolean next() throws IOException {
     rowBytes = 0;
-    return read(root);
+    return write(root);
   }
 
-  /** About how much memory the last row took. */
-  long rowBytes() {
-    return rowBytes;
+  /** The last row's value, if it is stored as a number. */
+  long number() {
+    return number;
   }
 
-  private Node node(Field field, Leaves leaves) throws IOException {
-    if (field instanceof Leaf leaf) {
-      return new Node(field, List.of(), List.of(), List.of(new Cursor(leaf, leaves.open(leaf))));
-    }
-    List<Node> children = new ArrayList<>();
-    List<Cursor> cursors = new ArrayList<>();
-    for (Field child : childrenOf(field)) {
-      Node node = node(child, leaves);
-      children.add(node);
-      cursors.addAll(node.cursors);
-    }
-    List<String> names =
-        field instanceof Struct struct
-            ? struct.names()
-            : field instanceof Item item ? List.of(item.key()) : List.of();
-    return new Node(field, names.stream().map(Tree::encode).toList(), children, cursors);
-  }
-
-  private static List<Field> childrenOf(Field field) {
-    if (field instanceof Items items) {
-      return items.key() == null ? List.of(items.item()) : List.of(items.key(), items.item());
-    }
-    return field instanceof Struct struct ? struct.fields() : List.of(((Item) field).from());
-  }
-
-  private @Nullable Tree read(Node node) throws IOException {
-    Cursor first = node.cursors.get(0);
+  /** Appends a leaf's text or anything else's JSON. For a null it appends nothing, and is false. */
+  private boolean write(Node node) throws IOException {
+    Cursor first = node.cursors[0];
     if (node.field instanceof Leaf) {
-      return first.take();
+      return writeLeaf(first, node.role);
     } else if (first.definition() < node.field.defined()) {
-      skip(node);
-      return null;
-    } else if (node.field instanceof Items items) {
-      return readItems(node, items);
+      skipEmpty(node);
+      return false;
     } else if (node.field instanceof Item item) {
-      return readItem(node, item);
-    }
-    List<@Nullable Tree> fields = new ArrayList<>(node.children.size());
-    for (Node child : node.children) {
-      fields.add(read(child));
-    }
-    return new Tree.Branch(node.names, fields);
-  }
-
-  private @Nullable Tree readItem(Node node, Item item) throws IOException {
-    var items = (Tree.Branch) Objects.requireNonNull(read(node.children.get(0)));
-    int index = items.indexOf(node.names.get(0));
-    // Threads share the flag, so a write for each row would slow them all.
-    if (index >= 0 && !item.isSeen().get()) {
-      item.isSeen().set(true);
-    }
-    return index < 0 ? null : items.values().get(index);
-  }
-
-  private Tree readItems(Node node, Items items) throws IOException {
-    Cursor first = node.cursors.get(0);
-    List<String> keys = items.key() == null ? null : new ArrayList<>();
-    List<@Nullable Tree> values = new ArrayList<>();
-    if (first.definition() == items.defined()) {
-      skip(node);
+      return pick(node, item);
+    } else if (node.field instanceof Items items) {
+      writeItems(node, items);
     } else {
-      do {
-        if (keys != null) {
-          Tree key = read(node.children.get(0));
-          keys.add(key == null ? "" : key.text());
-        }
-        values.add(read(node.children.get(node.children.size() - 1)));
-      } while (first.repetition() == items.depth());
+      writeFields(node);
     }
-    return new Tree.Branch(keys, values);
+    return true;
+  }
+
+  private boolean writeLeaf(Cursor cursor, Role role) throws IOException {
+    int place = cursor.take();
+    if (place == Cells.NULL) {
+      return false;
+    }
+    LeafValues values = cursor.values;
+    int start = out.length();
+    if (role != Role.VALUE) {
+      values.writeText(place, out);
+    } else if (values.type.isStoredAsNumber()) {
+      number = values.numbers[place];
+    } else {
+      out.add(values.bytes, values.starts[place], values.lengths[place]);
+    }
+    if (role == Role.FIELD && nullTokens.contains(out.array(), start, out.length() - start)) {
+      out.truncate(start);
+      return false;
+    }
+    return true;
+  }
+
+  private void writeJson(Node node) throws IOException {
+    int before = out.length();
+    boolean isQuoted = node.field instanceof Leaf leaf && leaf.type().isQuoted();
+    int start = isQuoted ? JsonText.openString(out) : before;
+    if (!write(node)) {
+      JsonText.writeNull(out.truncate(before));
+    } else if (isQuoted) {
+      JsonText.closeString(out, start);
+    }
+  }
+
+  private void writeFields(Node node) throws IOException {
+    for (int i = 0; i < node.children.length; i++) {
+      byte[] label = node.names.get(i);
+      out.addAscii(i == 0 ? '{' : ',').add(label, 0, label.length);
+      writeJson(node.children[i]);
+    }
+    out.addAscii('}');
+  }
+
+  private void writeItems(Node node, Items items) throws IOException {
+    boolean isMap = items.key() != null;
+    out.addAscii(isMap ? '{' : '[');
+    for (boolean goesOn = hasItems(node, items); goesOn; ) {
+      if (isMap) {
+        int start = JsonText.openString(out);
+        write(node.children[0]);
+        JsonText.closeString(out, start);
+        out.addAscii(':');
+      }
+      writeJson(node.children[node.children.length - 1]);
+      goesOn = node.cursors[0].repetition() == items.depth();
+      if (goesOn) {
+        out.addAscii(',');
+      }
+    }
+    out.addAscii(isMap ? '}' : ']');
+  }
+
+  /** Of a map's items with one key, the last counts. */
+  private boolean pick(Node node, Item item) throws IOException {
+    Node value = node.children[node.children.length - 1];
+    int depth = item.from().depth();
+    int start = out.length();
+    boolean hasValue = false;
+    boolean goesOn = hasItems(node, item.from());
+    for (int place = 0; goesOn; place++) {
+      if (node.place < 0 ? takeKey(node) : place == node.place) {
+        // Threads share the flag, so a write for each row would slow them all.
+        if (!item.isSeen().get()) {
+          item.isSeen().set(true);
+        }
+        out.truncate(start);
+        hasValue = write(value);
+      } else {
+        skipItem(value, depth);
+      }
+      goesOn = node.cursors[0].repetition() == depth;
+    }
+    return hasValue;
+  }
+
+  /** Returns whether a map's next key is that of the item. */
+  private boolean takeKey(Node item) throws IOException {
+    byte[] wanted = item.names.get(0);
+    int start = out.length();
+    write(item.children[0]);
+    boolean isWanted = Arrays.equals(out.array(), start, out.length(), wanted, 0, wanted.length);
+    out.truncate(start);
+    return isWanted;
+  }
+
+  /** Passes over a list or map if it is empty. */
+  private static boolean hasItems(Node node, Items items) throws IOException {
+    boolean isEmpty = node.cursors[0].definition() == items.defined();
+    if (isEmpty) {
+      skipEmpty(node);
+    }
+    return !isEmpty;
   }
 
   /** A field that is null or empty has one entry in each of its leaves. */
-  private static void skip(Node node) throws IOException {
+  private static void skipEmpty(Node node) throws IOException {
     for (Cursor cursor : node.cursors) {
-      DamageException.unless(cursor.take() == null, CORRUPT);
+      DamageException.unless(cursor.take() == Cells.NULL, CORRUPT);
+    }
+  }
+
+  private static void skipItem(Node node, int depth) throws IOException {
+    for (Cursor cursor : node.cursors) {
+      do {
+        cursor.take();
+      } while (cursor.repetition() > depth);
     }
   }
 
@@ -141,6 +256,7 @@ final class Assembler {
     private final Leaf leaf;
     private final LeafReader reader;
     private Cells cells = new Cells();
+    private LeafValues values = new LeafValues();
     private int entry;
 
     Cursor(Leaf leaf, LeafReader reader) {
@@ -152,6 +268,7 @@ final class Assembler {
       int count = entry < cells.size ? 0 : reader.available(ENTRIES_AT_ONCE);
       if (count > 0) {
         cells = reader.read(count);
+        values = (LeafValues) cells.values;
         entry = 0;
       }
       return entry < cells.size;
@@ -166,16 +283,17 @@ final class Assembler {
       return cells.place(entry) == Cells.NULL ? reader.definition(entry) : leaf.defined();
     }
 
-    @Nullable Tree take() throws IOException {
+    /** Returns the next entry's place among the {@link #values}, or {@link Cells#NULL}. */
+    int take() throws IOException {
       DamageException.unless(hasNext(), CORRUPT);
       int place = cells.place(entry++);
-      Tree.Scalar value = place == Cells.NULL ? null : (Tree.Scalar) cells.values.get(place);
-      rowBytes += ENTRY_BYTES + (value == null ? 0 : value.bytes().length);
+      boolean hasBytes = place != Cells.NULL && !values.type.isStoredAsNumber();
+      rowBytes += ENTRY_BYTES + (hasBytes ? values.lengths[place] : 0);
       if (rowBytes > InputSettings.MAX_RECORD_BYTES) {
         throw new IOException(
             "a row of '" + leaf.path() + "' is larger than " + InputSettings.RECORD_LIMIT);
       }
-      return value;
+      return place;
     }
   }
 }

@@ -3,7 +3,6 @@ package dev.headcount.input.parquet;
 import dev.headcount.sketch.CompositeKey;
 import dev.headcount.sketch.ValueHash;
 import dev.headcount.sketch.ValueText;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,10 +110,17 @@ final class LeafValues implements Values {
   }
 
   @Override
-  public Tree.Scalar get(int index) {
-    int start = type.isStoredAsNumber() ? 0 : starts[index];
-    int end = type.isStoredAsNumber() ? 0 : start + lengths[index];
-    return new Tree.Scalar(type, numbers[index], Arrays.copyOfRange(bytes, start, end));
+  public void writeJson(int index, ValueText out) {
+    int start = type.isQuoted() ? JsonText.openString(out) : 0;
+    writeText(index, out);
+    if (type.isQuoted()) {
+      JsonText.closeString(out, start);
+    }
+  }
+
+  /** Appends one value's text. */
+  void writeText(int index, ValueText out) {
+    type.write(numbers[index], bytes, starts[index], lengths[index], out);
   }
 
   @Override
@@ -129,7 +135,7 @@ final class LeafValues implements Values {
     } else {
       for (int i = 0; i < size; i++) {
         textStarts[i] = out.length();
-        type.write(numbers[i], bytes, starts[i], lengths[i], out);
+        writeText(i, out);
         textEnds[i] = out.length();
       }
     }
@@ -145,7 +151,7 @@ final class LeafValues implements Values {
   private void hashText() {
     text.clear();
     for (int i = 0; i < size; i++) {
-      type.write(numbers[i], bytes, starts[i], lengths[i], text);
+      writeText(i, text);
       hashes[i] = text.length();
     }
     for (int i = 0, start = 0; i < size; i++) {

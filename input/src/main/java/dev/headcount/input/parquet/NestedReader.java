@@ -1,104 +1,70 @@
 package dev.headcount.input.parquet;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.headcount.input.NullTokens;
 import dev.headcount.input.parquet.Field.Item;
 import dev.headcount.input.parquet.Field.Leaf;
-import dev.headcount.input.parquet.Field.Struct;
 import dev.headcount.sketch.ValueText;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a field that is put together row by row. Anything but a leaf counts as its JSON text. */
 final class NestedReader implements ColumnReader {
+  private static final int MAX_WAITING_ROWS = 2048;
   private static final int MAX_WAITING_BYTES = 1 << 20;
 
   private final Assembler assembler;
-  private final NullTokens nullTokens;
 
-  /** What a row's value is, once every item on the way to it is picked. */
-  private final Field target;
+  /** That of a row's value, once every item on the way to it is picked. */
+  private final ValueType type;
 
-  private final List<@Nullable Tree> waiting = new ArrayList<>();
   private final Cells cells = new Cells();
-  private final ValueText bytes = new ValueText();
   private final LeafValues values = new LeafValues();
 
+  // The rows that are put together. Those from the next to the last wait to be read.
+  private final ValueText bytes = new ValueText();
+  private final int[] starts = new int[MAX_WAITING_ROWS + 1];
+  private final long[] numbers = new long[MAX_WAITING_ROWS];
+  private final boolean[] hasValue = new boolean[MAX_WAITING_ROWS];
+  private int next;
+  private int size;
+
   NestedReader(Field field, Assembler.Leaves leaves, NullTokens nullTokens) throws IOException {
-    this.nullTokens = nullTokens;
-    assembler = new Assembler(field, leaves);
+    assembler = new Assembler(field, leaves, nullTokens, bytes);
     Field picked = field;
     while (picked instanceof Item item) {
       picked = item.from().item();
     }
-    target = picked;
+    type = picked instanceof Leaf leaf ? leaf.type() : ValueType.JSON;
   }
 
   @Override
   public int available(int most) throws IOException {
-    if (waiting.isEmpty()) {
-      long size = 0;
-      while (waiting.size() < most && size < MAX_WAITING_BYTES && assembler.hasNext()) {
-        waiting.add(assembler.next());
-        size += assembler.rowBytes();
+    if (next == size) {
+      next = 0;
+      size = 0;
+      bytes.clear();
+      while (size < MAX_WAITING_ROWS && bytes.length() < MAX_WAITING_BYTES && assembler.hasNext()) {
+        hasValue[size] = assembler.next();
+        numbers[size] = assembler.number();
+        starts[++size] = bytes.length();
       }
     }
-    return Math.min(waiting.size(), most);
+    return Math.min(size - next, most);
   }
 
   @Override
   public Cells read(int rows) {
-    values.reset(target instanceof Leaf leaf ? leaf.type() : ValueType.JSON, rows);
+    values.reset(type, rows);
     cells.reset(values, rows);
-    bytes.clear();
     int count = 0;
-    for (int row = 0; row < rows; row++) {
-      Tree tree = waiting.get(row);
-      cells.places[row] = tree == null ? Cells.NULL : count;
-      if (tree != null) {
-        if (!nullTokens.isEmpty()) {
-          dropNullTokens(target, tree);
-        }
-        store(tree, count++);
-      }
+    for (int row = 0; row < rows; row++, next++) {
+      cells.places[row] = hasValue[next] ? count : Cells.NULL;
+      values.numbers[count] = numbers[next];
+      values.starts[count] = starts[next];
+      values.lengths[count] = starts[next + 1] - starts[next];
+      count += hasValue[next] ? 1 : 0;
     }
     values.size = count;
     values.bytes = bytes.array();
-    waiting.subList(0, rows).clear();
     return cells;
-  }
-
-  /** Takes them out of a struct's fields at any depth. The items of lists and maps keep them. */
-  private void dropNullTokens(Field field, @Nullable Tree tree) {
-    if (field instanceof Struct struct && tree instanceof Tree.Branch branch) {
-      for (int i = 0; i < struct.fields().size(); i++) {
-        Tree value = branch.values().get(i);
-        if (value instanceof Tree.Scalar && isNullToken(value.text().getBytes(ISO_8859_1))) {
-          branch.values().set(i, null);
-        } else {
-          dropNullTokens(struct.fields().get(i), value);
-        }
-      }
-    }
-  }
-
-  private boolean isNullToken(byte[] text) {
-    return nullTokens.contains(text, 0, text.length);
-  }
-
-  private void store(Tree tree, int place) {
-    byte[] stored;
-    if (tree instanceof Tree.Scalar scalar) {
-      values.numbers[place] = scalar.number();
-      stored = scalar.bytes();
-    } else {
-      stored = tree.text().getBytes(ISO_8859_1);
-    }
-    values.starts[place] = bytes.length();
-    values.lengths[place] = stored.length;
-    bytes.add(stored, 0, stored.length);
   }
 }

@@ -1,28 +1,25 @@
 package dev.headcount.input.parquet;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.headcount.sketch.CompositeKey;
 import dev.headcount.sketch.ValueText;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a struct, or a whole row. It is shown as JSON, but counts as it does in Spark: as the key
  * of its fields, and as no value if all of them are null.
  */
 final class StructReader implements ColumnReader, Values {
-  private final List<String> names;
+  private final List<byte[]> labels;
   private final List<ColumnReader> readers;
   private final Cells[] fields;
   private final Cells cells = new Cells();
   private final CompositeKey key = new CompositeKey();
+  private final ValueText text = new ValueText();
   private long[] hashes = new long[0];
 
   StructReader(List<String> names, List<ColumnReader> readers) {
-    this.names = names.stream().map(Tree::encode).toList();
+    labels = names.stream().map(JsonText::label).toList();
     this.readers = readers;
     fields = new Cells[readers.size()];
   }
@@ -73,29 +70,30 @@ final class StructReader implements ColumnReader, Values {
   /** A key has no keys inside it, so there a struct is its text. */
   @Override
   public void addTo(CompositeKey outer, int row) {
-    outer.add(text(row));
+    writeJson(row, text.clear());
+    outer.add(text.array(), 0, text.length());
   }
 
   @Override
-  public Tree get(int row) {
-    List<@Nullable Tree> values = new ArrayList<>();
-    for (Cells field : fields) {
-      values.add(field.place(row) == Cells.NULL ? null : field.values.get(field.place(row)));
+  public void writeJson(int row, ValueText out) {
+    for (int i = 0; i < fields.length; i++) {
+      out.addAscii(i == 0 ? '{' : ',').add(labels.get(i), 0, labels.get(i).length);
+      if (fields[i].place(row) == Cells.NULL) {
+        JsonText.writeNull(out);
+      } else {
+        fields[i].values.writeJson(fields[i].place(row), out);
+      }
     }
-    return new Tree.Branch(names, values);
+    out.addAscii('}');
   }
 
   @Override
   public void write(ValueText out, int[] starts, int[] ends) {
     for (int row = 0; row < size(); row++) {
-      byte[] text = text(row);
       starts[row] = out.length();
-      ends[row] = out.add(text, 0, text.length).length();
+      writeJson(row, out);
+      ends[row] = out.length();
     }
-  }
-
-  private byte[] text(int row) {
-    return get(row).text().getBytes(ISO_8859_1);
   }
 
   private boolean hasValue(int row) {

@@ -13,8 +13,8 @@ interface Values {
   /** Appends one value to a key. */
   void addTo(CompositeKey key, int place);
 
-  /** One value, which stays valid. */
-  Tree get(int place);
+  /** Appends one value as JSON. */
+  void writeJson(int place, ValueText out);
 
   /** Appends every value's text, and notes where each starts and ends. */
   void write(ValueText out, int[] starts, int[] ends);
