@@ -37,6 +37,9 @@ public abstract sealed class DistinctSketch extends Sketch implements ValueSink
   /** The highest exact limit. So many hashes take 2 GiB, and 3 GiB while their table last grows. */
   public static final int MAX_EXACT_LIMIT = ExactHashes.MAX_SIZE;
 
+  /** A table for so many first hashes is made in one step. More might be mostly repeats. */
+  private static final int MAX_PLACED_AT_ONCE = 1 << 16;
+
   private int precision;
   private int exactLimit;
 
@@ -268,6 +271,10 @@ public abstract sealed class DistinctSketch extends Sketch implements ValueSink
    * Adds hashes for as long as the sketch is exact, and returns the place of the first one left.
    */
   final int addWhileExact(long[] hashes, int from, int to) {
+    if (isEmpty() && to - from <= Math.min(exactLimit, MAX_PLACED_AT_ONCE)) {
+      state = ExactHashes.of(Arrays.copyOfRange(hashes, from, to));
+      return to;
+    }
     int i = from;
     while (i < to && state instanceof ExactHashes exact && !exact.isLarge()) {
       // A value that was seen before is seldom alone, and a run of those can be passed over.

@@ -195,17 +195,21 @@ final class Partition {
       System.arraycopy(space.hashes, from, space.hashes, first, to - from);
       Arrays.fill(space.groups, first, first + to - from, group);
       return first + to - from;
-    } else if (listed[group] >= 0) {
-      int count = space.keepDistinct(from, to, first, maxListed, group);
-      if (count <= maxListed) {
-        listed[group] = count;
-        return first + count;
-      }
-      listed[group] = ~sketches.size();
-      sketches.add(blank.copy());
-      sketches.get(~listed[group]).addHashes(space.hashes, first, maxListed);
+    } else if (listed[group] < 0) {
+      sketches.get(~listed[group]).addHashes(space.hashes, from, to - from);
+      return first;
     }
-    sketches.get(~listed[group]).addHashes(space.hashes, from, to - from);
+    int count = space.keepDistinct(from, to, first, maxListed, group);
+    if (count <= maxListed) {
+      listed[group] = count;
+      return first + count;
+    }
+    // The longer run goes first, which shows the sketch that it need not start with an exact set.
+    DistinctSketch sketch = blank.copy();
+    sketch.addHashes(space.hashes, from, to - from);
+    sketch.addHashes(space.hashes, first, maxListed);
+    listed[group] = ~sketches.size();
+    sketches.add(sketch);
     return first;
   }
 }
