@@ -3,6 +3,7 @@ package dev.headcount.interop;
 import dev.headcount.sketch.DistinctSketch;
 import dev.headcount.sketch.SketchFormatException;
 import dev.headcount.sketch.assembly.RegisterUnion;
+import dev.headcount.sketch.assembly.SketchParts;
 import java.util.Arrays;
 
 /**
@@ -274,11 +275,9 @@ final class BigQueryCodec implements Codec {
     int precision = sketch.precision();
     int bits = sketch.settings().listBits();
     long flag = flag(precision, bits);
-    long[] entries =
-        Arrays.stream(sketch.hashes())
-            .map(hash -> entryOf(hash, precision, bits))
-            .sorted()
-            .toArray();
+    long[] unsorted = sketch.hashes();
+    Arrays.setAll(unsorted, i -> entryOf(unsorted[i], precision, bits));
+    long[] entries = SketchParts.sort(unsorted, Long.numberOfTrailingZeros(flag) + 1);
     int count =
         Entries.keepLast(entries, entry -> entry < flag ? entry : entry & (-1L << RANK_BITS));
     var distances = new Message.Writer();

@@ -178,9 +178,8 @@ public final class ForeignSketch implements Serializable {
     }
     long[] prefixes = hashes();
     Arrays.setAll(prefixes, i -> codec.split().prefix(prefixes[i], settings.listBits()));
-    Arrays.sort(prefixes);
-    return Estimates.ofPrefixes(
-        Entries.keepLast(prefixes, prefix -> prefix), settings.listBits(), confidence);
+    int count = Entries.keepLast(SketchParts.sort(prefixes, settings.listBits()), prefix -> prefix);
+    return Estimates.ofPrefixes(count, settings.listBits(), confidence);
   }
 
   /**
@@ -262,9 +261,9 @@ public final class ForeignSketch implements Serializable {
     settings = codec.holding(settings, type);
     values = sum(values, count);
     if (counted.isExact()) {
-      for (long hash : SketchParts.hashes(counted)) {
-        addHash(codec.split().restore(hash, precision()));
-      }
+      long[] hashes = SketchParts.hashes(counted);
+      Arrays.setAll(hashes, i -> kept(codec.split().restore(hashes[i], precision())));
+      sketch.addHashes(hashes);
     } else {
       sketch.merge(counted);
     }
@@ -286,8 +285,13 @@ public final class ForeignSketch implements Serializable {
   }
 
   private void addHash(long hash) {
-    long kept = sketch.isExact() ? codec.shorten(hash, settings) : hash;
-    sketch.addHash(codec.split().arrange(kept, precision()));
+    sketch.addHash(kept(hash));
+  }
+
+  /** What the sketch is given for one of the system's hashes. */
+  private long kept(long hash) {
+    long shortened = sketch.isExact() ? codec.shorten(hash, settings) : hash;
+    return codec.split().arrange(shortened, precision());
   }
 
   private Settings settingsWith(ForeignSketch other) {

@@ -26,6 +26,17 @@ public final class SketchParts {
   }
 
   /**
+   * Sorts numbers without a sign that have at most this many bits. It is quick if they are spread
+   * as evenly as hashes are. The result is their own array or a new one.
+   */
+  public static long[] sort(long[] numbers, int bits) {
+    Arrays.setAll(numbers, i -> numbers[i] << -bits ^ Long.MIN_VALUE);
+    long[] sorted = HashSort.sort(numbers);
+    Arrays.setAll(sorted, i -> (sorted[i] ^ Long.MIN_VALUE) >>> -bits);
+    return sorted;
+  }
+
+  /**
    * A sketch with exact limit 0 that has these bits.
    *
    * @param rows for each rank from 1 up to at most {@code 65 - precision}, the buckets that saw it
