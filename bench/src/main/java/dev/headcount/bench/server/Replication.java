@@ -3,6 +3,7 @@ package dev.headcount.bench.server;
 import static dev.headcount.bench.Report.NO_TARGET;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.headcount.bench.Programs;
 import dev.headcount.bench.Report;
 import java.io.IOException;
 import java.time.Duration;
@@ -32,7 +33,14 @@ final class Replication {
   private record Cost(double primary, double replica) {}
 
   /** A full copy's time, and the 99th percentile and the longest of a client's waits meanwhile. */
-  private record Copy(double seconds, double p99Millis, double worstMillis) {}
+  private record Copy(double seconds, double p99Millis, double worstMillis) {
+    static Copy medianOf(List<Copy> runs) {
+      return new Copy(
+          median(runs, Copy::seconds),
+          median(runs, Copy::p99Millis),
+          median(runs, Copy::worstMillis));
+    }
+  }
 
   private Replication() {}
 
@@ -48,15 +56,20 @@ final class Replication {
 
   static void fullCopy(Report report) throws IOException, InterruptedException {
     Keys dense = Keys.sized(5000, 1_000_000);
-    Map<String, Copy> copies = new HashMap<>();
-    for (String name : Contender.NAMES) {
-      try (var primary = new Contender(name);
-          var replica = new Contender(name)) {
-        dense.load(primary.client(), COPIED_KEYS);
-        primary.awaitIdle();
-        copies.put(name, copy(primary, replica));
+    Map<String, List<Copy>> runs = new HashMap<>();
+    // The servers take turns, since memory that a process has just freed is the quickest to get.
+    for (int run = 0; run < Programs.RUNS; run++) {
+      for (String name : Contender.NAMES) {
+        try (var primary = new Contender(name);
+            var replica = new Contender(name)) {
+          dense.load(primary.client(), COPIED_KEYS);
+          primary.awaitIdle();
+          runs.computeIfAbsent(name, any -> new ArrayList<>()).add(copy(primary, replica));
+        }
       }
     }
+    Map<String, Copy> copies = new HashMap<>();
+    runs.forEach((name, its) -> copies.put(name, Copy.medianOf(its)));
     compare(report, "a full copy of 100,000 dense keys", "s", copies, Copy::seconds, 1.5);
     Copy ours = Objects.requireNonNull(copies.get(Contender.OURS));
     report.limit("a client's p99 meanwhile", "ms", ours.p99Millis, 10);
@@ -168,8 +181,8 @@ final class Replication {
     }
   }
 
-  private static double median(List<Cost> rounds, ToDoubleFunction<Cost> side) {
-    return rounds.stream().mapToDouble(side).sorted().toArray()[rounds.size() / 2];
+  private static <T> double median(List<T> rounds, ToDoubleFunction<T> figure) {
+    return rounds.stream().mapToDouble(figure).sorted().toArray()[rounds.size() / 2];
   }
 
   private static <T> void compare(
