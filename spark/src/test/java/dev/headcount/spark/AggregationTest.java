@@ -230,6 +230,23 @@ class AggregationTest {
     assertThat(days).extracting(day -> day.getLong(1)).containsExactly(1L, 2L, 3L, 3L, 3L, 3L, 3L);
   }
 
+  /** The days' sketches take more memory than is kept of those that were read. */
+  @Test
+  void aWindowOverFullSketchesGivesEachDayItsOwnUnion() {
+    List<Row> days =
+        rows(
+            """
+            SELECT hc_merge_agg(sketch) OVER (ORDER BY day ROWS 2 PRECEDING)
+            FROM (SELECT id DIV 4000 day, hc_sketch_agg(id) sketch FROM range(3600000) GROUP BY day)
+            ORDER BY day""");
+    assertThat(days).hasSize(900);
+    for (int day = 0; day < days.size(); day++) {
+      var expected = HyperLogLog.create();
+      expected.addAll(LongStream.range(4000L * Math.max(0, day - 2), 4000L * (day + 1)).toArray());
+      assertThat(HyperLogLog.fromBytes((byte[]) days.get(day).get(0))).isEqualTo(expected);
+    }
+  }
+
   @Test
   void readingAWindowBeforeItsFirstSketchDoesNotChangeLaterRows() {
     List<Row> days =

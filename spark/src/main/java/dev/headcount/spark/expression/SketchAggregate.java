@@ -36,6 +36,7 @@ public final class SketchAggregate extends TypedImperativeAggregate<SketchBuffer
 
   private transient @Nullable ValueRule rule;
   private transient @Nullable SketchSettings settings;
+  private transient @Nullable RecentSketches recent;
 
   public SketchAggregate(
       SqlFunction function, Seq<Expression> arguments, int mutableOffset, int inputOffset) {
@@ -114,7 +115,8 @@ public final class SketchAggregate extends TypedImperativeAggregate<SketchBuffer
   public SketchBuffer update(SketchBuffer buffer, InternalRow row) {
     Object value = input().eval(row);
     if (value != null && takesSketches()) {
-      buffer.merge(read((byte[]) value));
+      recent = recent == null ? new RecentSketches(this::read) : recent;
+      buffer.merge(recent.read((byte[]) value));
     } else if (value != null && rule().isValue(value)) {
       buffer.sketch(this::newSketch).addHash(rule().hash(value));
     }
