@@ -4,7 +4,7 @@
 
   <groupId>dev.headcount</groupId>
   <artifactId>headcount-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Headcount</name>
