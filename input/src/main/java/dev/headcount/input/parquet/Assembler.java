@@ -89,6 +89,7 @@ final class Assembler {
   private final Node root;
   private long number;
   private long rowBytes;
+  private int rowStart;
 
   /** The rows' bytes go to {@code out}. */
   Assembler(Field field, Leaves leaves, NullTokens nullTokens, ValueText out) throws IOException {
@@ -108,6 +109,7 @@ final class Assembler {
   /** Appends the next row's value, or returns false if it is null. */
   boolean next() throws IOException {
     rowBytes = 0;
+    rowStart = out.length();
     return write(root);
   }
 
@@ -289,7 +291,8 @@ final class Assembler {
       int place = cells.place(entry++);
       boolean hasBytes = place != Cells.NULL && !values.type.isStoredAsNumber();
       rowBytes += ENTRY_BYTES + (hasBytes ? values.lengths[place] : 0);
-      if (rowBytes > InputSettings.MAX_RECORD_BYTES) {
+      // A number's text can be many times its stored size.
+      if (Math.max(rowBytes, out.length() - rowStart) > InputSettings.MAX_RECORD_BYTES) {
         throw new IOException(
             "a row of '" + leaf.path() + "' is larger than " + InputSettings.RECORD_LIMIT);
       }

@@ -113,6 +113,9 @@ class DamagedParquetTest {
     assertRefused(
         Files.readAllBytes(file("pyarrow-crowded")),
         "a row of 'items.list.element' is larger than the limit of 16 MiB");
+    assertRefused(
+        Files.readAllBytes(file("duckdb-traps")),
+        "a row of 'wordy.list.element' is larger than the limit of 16 MiB");
   }
 
   @ParameterizedTest

@@ -271,6 +271,13 @@ class ParquetTest {
   }
 
   @Test
+  void anItemIsOnlyKnownBelowTheKeyThatHasIt() throws IOException {
+    assertThat(read(file("duckdb-traps"), named("maps.b.y")).lines()).containsExactly("2");
+    assertThatThrownBy(() -> read(file("duckdb-traps"), named("maps.a.y")))
+        .hasMessageContaining("no column 'maps.a.y'");
+  }
+
+  @Test
   void aNullTokenIsNoValueInAStructOrARow() throws IOException {
     var settings =
         new InputSettings(null, null, null, null, null, List.of("1", "2"), null, false, 1, null);
