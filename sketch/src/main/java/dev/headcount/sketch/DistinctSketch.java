@@ -153,7 +153,7 @@ public abstract sealed class DistinctSketch extends Sketch implements ValueSink
       narrow(Math.min(precision, other.precision), Math.min(exactLimit, other.exactLimit));
     }
     if (other.state instanceof ExactHashes theirs) {
-      if (state instanceof ExactHashes ours && theirs.size() > 0) {
+      if (state instanceof ExactHashes ours && theirs.size() > 0 && !placesAtOnce(theirs.size())) {
         ours.reserve(Math.min(theirs.size(), exactLimit));
       }
       addHashes(theirs.hashes());
@@ -271,7 +271,7 @@ public abstract sealed class DistinctSketch extends Sketch implements ValueSink
    * Adds hashes for as long as the sketch is exact, and returns the place of the first one left.
    */
   final int addWhileExact(long[] hashes, int from, int to) {
-    if (isEmpty() && to - from <= Math.min(exactLimit, MAX_PLACED_AT_ONCE)) {
+    if (placesAtOnce(to - from)) {
       state = ExactHashes.of(Arrays.copyOfRange(hashes, from, to));
       return to;
     }
@@ -281,6 +281,10 @@ public abstract sealed class DistinctSketch extends Sketch implements ValueSink
       i = addExact(exact, hashes[i]) ? i + 1 : exact.firstUncovered(hashes, i + 1, to);
     }
     return i < to && isExact() ? addToLargeTable(hashes, i, to) : i;
+  }
+
+  private boolean placesAtOnce(int hashes) {
+    return isEmpty() && hashes <= Math.min(exactLimit, MAX_PLACED_AT_ONCE);
   }
 
   private int addToLargeTable(long[] hashes, int from, int to) {

@@ -27,7 +27,7 @@ public final class SketchParts {
 
   /**
    * Sorts numbers without a sign that have at most this many bits. It is quick if they are spread
-   * as evenly as hashes are. The result is their own array or a new one.
+   * as evenly as hashes are. It overwrites the array, and may return another.
    */
   public static long[] sort(long[] numbers, int bits) {
     Arrays.setAll(numbers, i -> numbers[i] << -bits ^ Long.MIN_VALUE);

@@ -18,6 +18,9 @@ final class RecentSketches {
   /** A shorter one is about as quick to read as to look up. */
   private static final int MIN_SAVED_BYTES = 256;
 
+  /** Too few longer ones would fit to be of use. */
+  private static final int MAX_SAVED_BYTES = 512 << 10;
+
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Entry(byte[] saved, DistinctSketch sketch) {
     long bytes() {
@@ -38,7 +41,7 @@ final class RecentSketches {
 
   /** A sketch that the caller may change. */
   DistinctSketch read(byte[] saved) {
-    if (saved.length < MIN_SAVED_BYTES) {
+    if (saved.length < MIN_SAVED_BYTES || saved.length > MAX_SAVED_BYTES) {
       return reader.apply(saved);
     }
     Entry entry =
