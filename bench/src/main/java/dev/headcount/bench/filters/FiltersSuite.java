@@ -108,7 +108,10 @@ public final class FiltersSuite {
     LongStream.range(0, values).forEach(filter::add);
     long passed = LongStream.range(values, values + strangers).filter(filter::mightContain).count();
     report.limit(
-        "Bloom false positives, " + state, "%", 100.0 * passed / strangers, 100 * filter.error());
+        "Bloom false positives at " + Report.figure(100 * filter.error()) + "%, " + state,
+        "%",
+        100.0 * passed / strangers,
+        100 * filter.error());
     return values - LongStream.range(0, values).filter(filter::mightContain).count();
   }
 
