@@ -141,7 +141,7 @@ final class Assembler {
     if (place == Cells.NULL) {
       return false;
     }
-    LeafValues values = cursor.values;
+    LeafValues values = cursor.values();
     int start = out.length();
     if (role != Role.VALUE) {
       values.writeText(place, out);
@@ -258,7 +258,6 @@ final class Assembler {
     private final Leaf leaf;
     private final LeafReader reader;
     private Cells cells = new Cells();
-    private LeafValues values = new LeafValues();
     private int entry;
 
     Cursor(Leaf leaf, LeafReader reader) {
@@ -270,7 +269,6 @@ final class Assembler {
       int count = entry < cells.size ? 0 : reader.available(ENTRIES_AT_ONCE);
       if (count > 0) {
         cells = reader.read(count);
-        values = (LeafValues) cells.values;
         entry = 0;
       }
       return entry < cells.size;
@@ -285,12 +283,16 @@ final class Assembler {
       return cells.place(entry) == Cells.NULL ? reader.definition(entry) : leaf.defined();
     }
 
+    LeafValues values() {
+      return (LeafValues) cells.values;
+    }
+
     /** Returns the next entry's place among the {@link #values}, or {@link Cells#NULL}. */
     int take() throws IOException {
       DamageException.unless(hasNext(), CORRUPT);
       int place = cells.place(entry++);
-      boolean hasBytes = place != Cells.NULL && !values.type.isStoredAsNumber();
-      rowBytes += ENTRY_BYTES + (hasBytes ? values.lengths[place] : 0);
+      boolean hasBytes = place != Cells.NULL && !leaf.type().isStoredAsNumber();
+      rowBytes += ENTRY_BYTES + (hasBytes ? values().lengths[place] : 0);
       // A number's text can be many times its stored size.
       if (Math.max(rowBytes, out.length() - rowStart) > InputSettings.MAX_RECORD_BYTES) {
         throw new IOException(
