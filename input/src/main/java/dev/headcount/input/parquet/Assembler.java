@@ -110,7 +110,9 @@ final class Assembler {
   boolean next() throws IOException {
     rowBytes = 0;
     rowStart = out.length();
-    return write(root);
+    boolean hasValue = write(root);
+    root.cursors[0].checkRowSize();
+    return hasValue;
   }
 
   /** The last row's value, if it is stored as a number. */
@@ -293,12 +295,16 @@ final class Assembler {
       int place = cells.place(entry++);
       boolean hasBytes = place != Cells.NULL && !leaf.type().isStoredAsNumber();
       rowBytes += ENTRY_BYTES + (hasBytes ? values().lengths[place] : 0);
-      // A number's text can be many times its stored size.
+      checkRowSize();
+      return place;
+    }
+
+    /** A value's JSON can be many times its stored size. */
+    void checkRowSize() throws IOException {
       if (Math.max(rowBytes, out.length() - rowStart) > InputSettings.MAX_RECORD_BYTES) {
         throw new IOException(
             "a row of '" + leaf.path() + "' is larger than " + InputSettings.RECORD_LIMIT);
       }
-      return place;
     }
   }
 }

@@ -277,6 +277,15 @@ class ParquetTest {
         .hasMessageContaining("no column 'maps.a.y'");
   }
 
+  /** Each has one text, whose every byte takes six in JSON. */
+  @Test
+  void theLastItemOfAListCountsTowardsTheLimit() throws IOException {
+    assertThat(read(file("duckdb-traps"), named("fits")).lines().get(0).length())
+        .isEqualTo(16 << 20);
+    assertThatThrownBy(() -> read(file("duckdb-traps"), named("escaped")))
+        .hasMessageContaining("a row of 'escaped.list.element' is larger than the limit of 16 MiB");
+  }
+
   @Test
   void aNullTokenIsNoValueInAStructOrARow() throws IOException {
     var settings =
