@@ -168,7 +168,8 @@ for version in ["v1", "v2"]:
     copy = f"COPY (FROM 'pyarrow-snappy.parquet') TO 'duckdb-{version}.parquet' (PARQUET_VERSION {version})"
     subprocess.run(["duckdb", "-c", copy], check=True)
 traps = """SELECT [1e308::DOUBLE FOR i IN range(60000)] AS wordy, MAP {'a': MAP {'x': 1}, 'b': MAP {'y': 2}} AS maps,
-    [repeat(chr(1), 2796202)] AS fits, [repeat(chr(1), 2796203)] AS escaped"""
+    [repeat(chr(1), 2796202)] AS fits, [repeat(chr(1), 2796203)] AS escaped,
+    [repeat(chr(1), 16000000)] AS huge"""
 subprocess.run(["duckdb", "-c", f"COPY ({traps}) TO 'duckdb-traps.parquet' (COMPRESSION zstd)"], check=True)
 
 

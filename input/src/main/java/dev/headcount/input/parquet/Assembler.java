@@ -89,7 +89,9 @@ final class Assembler {
   private final Node root;
   private long number;
   private long rowBytes;
-  private int rowStart;
+
+  /** How long {@link #out} may get within this row. */
+  private long rowLimit;
 
   /** The rows' bytes go to {@code out}. */
   Assembler(Field field, Leaves leaves, NullTokens nullTokens, ValueText out) throws IOException {
@@ -109,7 +111,7 @@ final class Assembler {
   /** Appends the next row's value, or returns false if it is null. */
   boolean next() throws IOException {
     rowBytes = 0;
-    rowStart = out.length();
+    rowLimit = (long) out.length() + InputSettings.MAX_RECORD_BYTES;
     boolean hasValue = write(root);
     root.cursors[0].checkRowSize();
     return hasValue;
@@ -166,7 +168,7 @@ final class Assembler {
     if (!write(node)) {
       JsonText.writeNull(out.truncate(before));
     } else if (isQuoted) {
-      JsonText.closeString(out, start);
+      JsonText.closeString(out, start, rowLimit);
     }
   }
 
@@ -186,7 +188,7 @@ final class Assembler {
       if (isMap) {
         int start = JsonText.openString(out);
         write(node.children[0]);
-        JsonText.closeString(out, start);
+        JsonText.closeString(out, start, rowLimit);
         out.addAscii(':');
       }
       writeJson(node.children[node.children.length - 1]);
@@ -301,7 +303,7 @@ final class Assembler {
 
     /** A value's JSON can be many times its stored size. */
     void checkRowSize() throws IOException {
-      if (Math.max(rowBytes, out.length() - rowStart) > InputSettings.MAX_RECORD_BYTES) {
+      if (rowBytes > InputSettings.MAX_RECORD_BYTES || out.length() > rowLimit) {
         throw new IOException(
             "a row of '" + leaf.path() + "' is larger than " + InputSettings.RECORD_LIMIT);
       }

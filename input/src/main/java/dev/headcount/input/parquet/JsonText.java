@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.headcount.sketch.ValueText;
+import java.util.Arrays;
 
 /**
  * Writes the pieces of the JSON that a list, map or struct counts as. Bytes that need no escape
@@ -11,6 +12,9 @@ import dev.headcount.sketch.ValueText;
  */
 final class JsonText {
   private static final byte[] NULL = {'n', 'u', 'l', 'l'};
+
+  /** Escaping takes up to 40 bytes of memory for each byte, so a long text goes piece by piece. */
+  private static final int PIECE = 8192;
 
   private JsonText() {}
 
@@ -33,10 +37,19 @@ final class JsonText {
 
   /** Escapes the text from {@code start} on, and ends its string. */
   static void closeString(ValueText out, int start) {
+    closeString(out, start, Integer.MAX_VALUE);
+  }
+
+  /** Gives up once {@code out} is longer than {@code limit}, so the caller must check for that. */
+  static void closeString(ValueText out, int start, long limit) {
     if (needsEscape(out.array(), start, out.length())) {
-      var text = new String(out.array(), start, out.length() - start, ISO_8859_1);
-      var escaped = new String(JsonStringEncoder.getInstance().quoteAsString(text));
-      out.truncate(start).add(escaped.getBytes(ISO_8859_1), 0, escaped.length());
+      byte[] text = Arrays.copyOfRange(out.array(), start, out.length());
+      out.truncate(start);
+      for (int at = 0; at < text.length && out.length() <= limit; at += PIECE) {
+        var piece = new String(text, at, Math.min(PIECE, text.length - at), ISO_8859_1);
+        var escaped = new String(JsonStringEncoder.getInstance().quoteAsString(piece));
+        out.add(escaped.getBytes(ISO_8859_1), 0, escaped.length());
+      }
     }
     out.addAscii('"');
   }

@@ -21,6 +21,7 @@ import dev.headcount.input.TypedBatch;
 import dev.headcount.input.read.Input;
 import dev.headcount.sketch.CompositeKey;
 import dev.headcount.sketch.ValueHash;
+import dev.headcount.sketch.ValueText;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -284,6 +285,17 @@ class ParquetTest {
         .isEqualTo(16 << 20);
     assertThatThrownBy(() -> read(file("duckdb-traps"), named("escaped")))
         .hasMessageContaining("a row of 'escaped.list.element' is larger than the limit of 16 MiB");
+  }
+
+  /** Its 16 MB would be 96 MB of JSON. */
+  @Test
+  void aTextIsRefusedBeforeAllOfItIsEscaped() {
+    var out = new ValueText();
+    int start = JsonText.openString(out);
+    JsonText.closeString(out.add("\1".repeat(16_000_000)), start, 16 << 20);
+    assertThat(out.length()).isBetween((16 << 20) + 1, 17 << 20);
+    assertThatThrownBy(() -> read(file("duckdb-traps"), named("huge")))
+        .hasMessageContaining("a row of 'huge.list.element' is larger than the limit of 16 MiB");
   }
 
   @Test
