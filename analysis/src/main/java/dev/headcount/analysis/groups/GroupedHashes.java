@@ -68,7 +68,7 @@ final class GroupedHashes {
 
   private void addPage() {
     if (size > MAX_SIZE) {
-      throw new OutOfMemoryError("the values of the groups do not fit an array");
+      throw new GroupLimitException("30 billion values in groups that are counted exactly");
     }
     if (pages == groups.length) {
       groups = Arrays.copyOf(groups, 2 * pages + 4);

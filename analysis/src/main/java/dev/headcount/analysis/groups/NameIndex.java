@@ -110,7 +110,7 @@ final class NameIndex {
   private long[] grow(int partition) {
     long[] former = tables[partition];
     if (former.length / 3 * 2 > MAX_GROUPS) {
-      throw new OutOfMemoryError("the groups do not fit an array");
+      throw new GroupLimitException("1.4 billion groups");
     }
     long[] table = new long[2 * former.length];
     for (int from = 0; from < former.length; from += 2) {

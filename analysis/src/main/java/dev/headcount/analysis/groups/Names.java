@@ -85,7 +85,7 @@ final class Names {
 
   private void addPage(int room) {
     if (lastPage + 1 == 1 << (Integer.SIZE - PAGE_BITS)) {
-      throw new OutOfMemoryError("the names of the groups do not fit their pages");
+      throw new GroupLimitException("128 GB for the names of groups");
     }
     int length = Math.max(room, 2 * Math.min(pages[lastPage].length, 1 << (PAGE_BITS - 1)));
     if (lastPage + 1 == pages.length) {
