@@ -2,6 +2,7 @@ package dev.headcount.sketch;
 
 import dev.headcount.sketch.bits.UnreadableException;
 import dev.headcount.sketch.codec.BloomCodec;
+import dev.headcount.sketch.filter.BloomShape;
 import dev.headcount.sketch.filter.LayeredFilter;
 import dev.headcount.sketch.hash.HashGroups;
 import java.io.IOException;
@@ -126,7 +127,8 @@ public final class BloomFilter extends Sketch implements ValueSink {
     HashGroups.of(
         integers,
         (hashes, from, count) -> {
-          prefetch(hashes, 0, count);
+          // Nearly every stranger is told by its first window.
+          layers.prefetch(hashes, 0, count, 1);
           for (int i = 0; i < count; i++) {
             answers[from + i] = mightContainHash(hashes[i]);
           }
@@ -140,7 +142,7 @@ public final class BloomFilter extends Sketch implements ValueSink {
    * larger than the cache several times faster.
    */
   public void prefetch(long[] hashes, int from, int to) {
-    layers.prefetch(hashes, from, to);
+    layers.prefetch(hashes, from, to, BloomShape.MAX_PROBES);
   }
 
   /** False if the value with this hash was certainly never added. */

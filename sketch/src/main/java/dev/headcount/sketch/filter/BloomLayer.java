@@ -91,12 +91,18 @@ public final class BloomLayer {
     return probes == 1 ? missing(hash) == 0 : passesAll(hash);
   }
 
-  /** Loads the first windows of these hashes, and returns a number that depends on them. */
-  long touch(long[] hashes, int from, int to) {
+  /** Loads the first windows of each of these hashes, and returns a number that depends on them. */
+  long touch(long[] hashes, int from, int to, int windows) {
     long sum = 0;
     for (int i = from; i < to; i++) {
       int at = start(hashes[i]);
       sum += words[at + WINDOW - 1] + words[at];
+    }
+    for (int probe = 1; probe < Math.min(probes, windows); probe++) {
+      for (int i = from; i < to; i++) {
+        int at = start(rehash(hashes[i], probe));
+        sum += words[at + WINDOW - 1] + words[at];
+      }
     }
     return sum;
   }

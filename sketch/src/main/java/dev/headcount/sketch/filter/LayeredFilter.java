@@ -61,10 +61,11 @@ public final class LayeredFilter {
     return isFull() ? addWhenFull(hash) : newest.add(hash);
   }
 
-  public void prefetch(long[] hashes, int from, int to) {
-    long sum = newest.touch(hashes, from, to);
+  /** Brings up to this many windows of each hash into the cache, from each layer. */
+  public void prefetch(long[] hashes, int from, int to, int windows) {
+    long sum = newest.touch(hashes, from, to, windows);
     for (BloomLayer layer : older) {
-      sum += layer.touch(hashes, from, to);
+      sum += layer.touch(hashes, from, to, windows);
     }
     prefetched = sum;
   }
