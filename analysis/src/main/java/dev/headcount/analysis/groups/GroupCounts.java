@@ -3,6 +3,7 @@ package dev.headcount.analysis.groups;
 import dev.headcount.analysis.ForeignValues;
 import dev.headcount.analysis.Parallel;
 import dev.headcount.analysis.RowHasher;
+import dev.headcount.analysis.tables.TableRow;
 import dev.headcount.input.InputException;
 import dev.headcount.input.Totals;
 import dev.headcount.input.read.Input;
@@ -21,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  * @param groups by falling count unless a key is a time, and then by their keys' bytes; each is
  *     made when it is asked for
  * @param unsorted each of them at least once, which is quicker to read
- * @param sketches the converted bytes of the groups' sketches in that order, if they were kept
+ * @param tableRows the sorted groups with their sketches' converted bytes, if sketches were kept
  * @param notes what the user should know about the input
  * @param threads how many the input was large enough for
  */
 public record GroupCounts(
     List<Group> groups,
     List<Group> unsorted,
-    Function<SketchConverter, Iterator<byte[]>> sketches,
+    Function<SketchConverter, Iterator<TableRow>> tableRows,
     List<String> notes,
     int threads) {
   /**
@@ -83,7 +84,7 @@ public record GroupCounts(
     return new GroupCounts(
         groups,
         groups.unsorted(),
-        converter -> new SketchBytes(groups, threads, converter),
+        converter -> new TableRows(groups, threads, converter),
         notes,
         threads);
   }

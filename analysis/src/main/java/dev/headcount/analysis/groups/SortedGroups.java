@@ -1,6 +1,7 @@
 package dev.headcount.analysis.groups;
 
 import dev.headcount.analysis.Parallel;
+import dev.headcount.analysis.tables.TableRow;
 import java.io.IOException;
 import java.util.AbstractList;
 import java.util.ArrayDeque;
@@ -99,16 +100,16 @@ final class SortedGroups extends AbstractList<Group> implements RandomAccess {
     };
   }
 
-  /** The bytes of some groups' sketches, if those were kept. */
-  List<byte[]> sketches(int from, int to, SketchConverter converter) {
+  /** Some groups with the bytes of their sketches, if those were kept. */
+  List<TableRow> tableRows(int from, int to, SketchConverter converter) {
     var space = new Workspace();
-    List<byte[]> sketches = new ArrayList<>(to - from);
-    for (int i = from; i < to; i++) {
-      Partition partition = partitionOf(ids[i]);
-      int group = Partition.groupOf(ids[i]);
-      sketches.add(converter.convert(partition.sketch(group, space), partition.rows(group)));
+    List<TableRow> rows = new ArrayList<>(to - from);
+    for (Group group : subList(from, to)) {
+      int id = ids[from + rows.size()];
+      byte[] sketch = partitionOf(id).sketch(Partition.groupOf(id), space);
+      rows.add(new TableRow(group.keys(), group.rows(), converter.convert(sketch, group.rows())));
     }
-    return sketches;
+    return rows;
   }
 
   private void prefetch(int from, int to) {

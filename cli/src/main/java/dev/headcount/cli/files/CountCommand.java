@@ -8,7 +8,6 @@ import dev.headcount.analysis.groups.Grouping;
 import dev.headcount.analysis.groups.Key;
 import dev.headcount.analysis.saved.SavedSketch;
 import dev.headcount.analysis.tables.TableKey;
-import dev.headcount.analysis.tables.TableRow;
 import dev.headcount.cli.console.Action;
 import dev.headcount.cli.console.Terminal;
 import dev.headcount.cli.console.UsageException;
@@ -24,7 +23,6 @@ import dev.headcount.sketch.DistinctSketch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +124,8 @@ public final class CountCommand implements Action {
     save.checkTable(tableKeys);
     GroupCounts counts = readGroups(new Selection(columns), grouping, blank, terminal);
     terminal.notes(counts.notes());
-    Terminal results = save.saveTable(tableKeys, () -> tableRows(counts), terminal);
+    Terminal results =
+        save.saveTable(tableKeys, () -> counts.tableRows().apply(this::saved), terminal);
     new Table<Group>()
         .keys(names, Group::keys)
         .estimate(Group::distinct)
@@ -164,13 +163,6 @@ public final class CountCommand implements Action {
       keys.add(key);
     }
     return keys;
-  }
-
-  private Iterator<TableRow> tableRows(GroupCounts counts) {
-    Iterator<byte[]> sketches = counts.sketches().apply(this::saved);
-    return counts.groups().stream()
-        .map(group -> new TableRow(group.keys(), group.rows(), sketches.next()))
-        .iterator();
   }
 
   private byte[] saved(byte[] counted, long rows) {

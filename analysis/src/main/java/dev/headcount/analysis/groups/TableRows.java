@@ -1,5 +1,6 @@
 package dev.headcount.analysis.groups;
 
+import dev.headcount.analysis.tables.TableRow;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -7,24 +8,28 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ForkJoinPool;
 
 /**
- * The bytes of each group's sketch, in order. Other threads make them a few pages ahead of the one
- * that writes them, so they are never all in memory.
+ * Each group with the bytes of its sketch, in order. Other threads make them a few pages ahead of
+ * the one that writes them, so they are never all in memory.
  */
-final class SketchBytes implements Iterator<byte[]> {
+final class TableRows implements Iterator<TableRow> {
   private static final int PAGE = 256;
 
   private final SortedGroups groups;
-  private final int threads;
+
+  /** On two cores, futures would otherwise start a thread for each page. Idle ones end. */
+  private final ForkJoinPool pool;
+
   private final SketchConverter converter;
-  private final Deque<CompletableFuture<List<byte[]>>> ahead = new ArrayDeque<>();
-  private Iterator<byte[]> page = Collections.emptyIterator();
+  private final Deque<CompletableFuture<List<TableRow>>> ahead = new ArrayDeque<>();
+  private Iterator<TableRow> page = Collections.emptyIterator();
   private int started;
 
-  SketchBytes(SortedGroups groups, int threads, SketchConverter converter) {
+  TableRows(SortedGroups groups, int threads, SketchConverter converter) {
     this.groups = groups;
-    this.threads = threads;
+    pool = new ForkJoinPool(threads);
     this.converter = converter;
   }
 
@@ -34,12 +39,12 @@ final class SketchBytes implements Iterator<byte[]> {
   }
 
   @Override
-  public byte[] next() {
+  public TableRow next() {
     if (!page.hasNext()) {
-      while (ahead.size() <= threads && started < groups.size()) {
+      while (ahead.size() <= 2 * pool.getParallelism() && started < groups.size()) {
         int from = started;
         int to = Math.min(from + PAGE, groups.size());
-        ahead.add(CompletableFuture.supplyAsync(() -> groups.sketches(from, to, converter)));
+        ahead.add(CompletableFuture.supplyAsync(() -> groups.tableRows(from, to, converter), pool));
         started = to;
       }
       try {
