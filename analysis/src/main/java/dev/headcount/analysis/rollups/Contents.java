@@ -10,6 +10,7 @@ import dev.headcount.sketch.HyperLogLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * What a table holds. Every sketch in it has been checked.
@@ -29,16 +30,23 @@ public record Contents(List<Values> keys, long sketches, long rows, SavedSketch 
   /** Reads a table, whose files must have the same keys, steps and zones. */
   public static Contents of(Tables tables) throws IOException {
     Query query = Query.of(tables, Query.everyKey(tables), zone -> List.of(), null);
-    var survey = new Survey(query.keys(), new Group(tables.system()));
+    List<Survey> surveys = new ArrayList<>();
+    Supplier<Tables.Visitor> newSurvey =
+        () -> {
+          surveys.add(new Survey(query.keys(), new Group(tables.system())));
+          return surveys.get(surveys.size() - 1);
+        };
     return Rollup.namingDamage(
         tables,
         () -> {
-          tables.read(query.keyNames(), List.of(), () -> survey);
-          return survey.contents();
+          tables.read(query.keyNames(), List.of(), newSurvey);
+          var all = new Survey(query.keys(), new Group(tables.system()));
+          surveys.forEach(all::add);
+          return all.contents();
         });
   }
 
-  /** Shared by all threads. */
+  /** What one thread has read. */
   private static final class Survey implements Tables.Visitor {
     private final List<Seen> keys = new ArrayList<>();
     private final Group all;
@@ -52,13 +60,21 @@ public record Contents(List<Values> keys, long sketches, long rows, SavedSketch 
     }
 
     @Override
-    public synchronized void visit(SavedRow row) {
+    public void visit(SavedRow row) {
       if (row.hasSketch()) {
         all.add(row.sketch(), row.rows());
         sketches++;
         for (int i = 0; i < keys.size(); i++) {
           keys.get(i).add(row.key(i));
         }
+      }
+    }
+
+    void add(Survey other) {
+      all.add(other.all);
+      sketches += other.sketches;
+      for (int i = 0; i < keys.size(); i++) {
+        keys.get(i).add(other.keys.get(i));
       }
     }
 
@@ -84,6 +100,16 @@ public record Contents(List<Values> keys, long sketches, long rows, SavedSketch 
 
     void add(String value) {
       distinct.add(value);
+      widenTo(value);
+    }
+
+    void add(Seen other) {
+      distinct.merge(other.distinct);
+      widenTo(other.first);
+      widenTo(other.last);
+    }
+
+    private void widenTo(String value) {
       if (first.isEmpty() || (!value.isEmpty() && value.compareTo(first) < 0)) {
         first = value;
       }

@@ -3,8 +3,11 @@ package dev.headcount.analysis.rollups;
 import dev.headcount.analysis.saved.SavedSketch;
 import dev.headcount.analysis.saved.SketchUnion;
 import dev.headcount.interop.SketchSystem;
-import java.util.ArrayList;
-import java.util.List;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,12 +18,24 @@ final class Group {
   /** A full sketch of the usual precision. */
   private static final int MAX_PACKED_BYTES = 8 << 10;
 
-  /** An array's header, and its place in a list. */
-  private static final int BYTES_FOR_EACH = 24;
+  /**
+   * Tiny sketches still wait for each other once there is a union, which is seldom in the cache.
+   */
+  private static final int MAX_WAITING_BYTES = 1 << 10;
+
+  private static final byte[] NONE = {};
+  private static final VarHandle LENGTHS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
 
   private final @Nullable SketchSystem system;
-  private final List<byte[]> packed = new ArrayList<>(1);
-  private int packedBytes;
+
+  /** Most groups that a thread hands over have no other sketch, so this one is not copied. */
+  private byte @Nullable [] first;
+
+  /** Each further one behind its length. Arrays of their own would keep the collector busy. */
+  private byte[] packed = NONE;
+
+  private int end;
   private @Nullable SketchUnion united;
   private long rows;
 
@@ -32,43 +47,66 @@ final class Group {
   /** Adds a table's row. */
   synchronized void add(byte[] saved, long itsRows) {
     rows = Union.sum(rows, itsRows);
-    if (united != null) {
-      united.add(saved);
+    if (first == null && united == null) {
+      first = saved;
       return;
     }
-    packed.add(saved);
-    packedBytes += BYTES_FOR_EACH + saved.length;
-    if (packed.size() > 1 && packedBytes > MAX_PACKED_BYTES) {
-      united = unite();
-      packed.clear();
+    int next = end + Integer.BYTES + saved.length;
+    int most = first == null ? MAX_WAITING_BYTES : MAX_PACKED_BYTES - first.length;
+    if (next > most) {
+      settle().add(saved);
+      return;
     }
+    if (next > packed.length) {
+      packed = Arrays.copyOf(packed, Math.min(most, next + end / 2));
+    }
+    LENGTHS.set(packed, end, saved.length);
+    System.arraycopy(saved, 0, packed, end + Integer.BYTES, saved.length);
+    end = next;
   }
 
   /** Adds all of a group that no thread changes. */
   synchronized void add(Group other) {
     rows = Union.sum(rows, other.rows);
-    for (byte[] saved : other.packed) {
-      add(saved, 0);
-    }
+    other.forEachPacked(saved -> add(saved, 0));
     if (other.united != null) {
-      united = unite();
-      packed.clear();
-      united.add(other.united.toSketch());
+      settle().add(other.united.toSketch());
     }
   }
 
   /** A new union of all that it has. */
-  Union unpack() {
-    return packed.size() == 1
-        ? new Union(SavedSketch.fromBytes(packed.get(0), system), rows)
-        : new Union(unite().toSketch(), rows);
+  synchronized Union unpack() {
+    if (united != null) {
+      return new Union(settle().toSketch(), rows);
+    } else if (first != null && end == 0) {
+      return new Union(SavedSketch.fromBytes(first, system), rows);
+    }
+    var union = new SketchUnion(system);
+    forEachPacked(union::add);
+    return new Union(union.toSketch(), rows);
   }
 
-  private SketchUnion unite() {
+  /** Moves the packed sketches into the union that it keeps, and returns that. */
+  private SketchUnion settle() {
     SketchUnion union = united != null ? united : new SketchUnion(system);
-    for (byte[] saved : packed) {
-      union.add(saved);
+    forEachPacked(union::add);
+    united = union;
+    first = null;
+    end = 0;
+    if (packed.length > MAX_WAITING_BYTES) {
+      packed = NONE;
     }
     return union;
+  }
+
+  private void forEachPacked(Consumer<byte[]> action) {
+    if (first != null) {
+      action.accept(first);
+    }
+    for (int at = 0, length; at < end; at += length) {
+      length = (int) LENGTHS.get(packed, at);
+      at += Integer.BYTES;
+      action.accept(Arrays.copyOfRange(packed, at, at + length));
+    }
   }
 }

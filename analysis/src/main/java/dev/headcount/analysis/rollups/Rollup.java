@@ -15,9 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -28,8 +26,8 @@ public final class Rollup {
   private final Query query;
   private final Map<Keys, Group> groups = new ConcurrentHashMap<>();
 
-  /** The same as they came. Tables are sorted, so this order is nearly right and quick to sort. */
-  private final Queue<Map.Entry<Keys, Group>> inOrder = new ConcurrentLinkedQueue<>();
+  /** The same as each thread met them. Tables are sorted, so this order is quick to sort. */
+  private final List<Map.Entry<Keys, Group>> inOrder = new ArrayList<>();
 
   private final List<String> notes = new ArrayList<>();
 
@@ -57,7 +55,8 @@ public final class Rollup {
         () -> {
           rollup.notes.addAll(tables.read(query.keyNames(), query.where(), newAdder));
           for (Adder adder : adders) {
-            adder.endRun();
+            adder.handOver();
+            rollup.inOrder.addAll(adder.made);
           }
           return rollup;
         });
@@ -70,14 +69,13 @@ public final class Rollup {
 
   /** The groups by their keys if one is a time, and else by falling count. */
   public List<Count> counts(Count.Detail detail) throws IOException {
-    List<Map.Entry<Keys, Group>> all = new ArrayList<>(inOrder);
-    var counts = new Count[all.size()];
+    var counts = new Count[inOrder.size()];
     Map<String, SavedSketch> oneOfEachKind = new ConcurrentHashMap<>();
     inParallel(
-        all.size(),
+        inOrder.size(),
         (thread, i) -> {
-          Union union = all.get(i).getValue().unpack();
-          counts[i] = Count.of(all.get(i).getKey().values(), union, detail);
+          Union union = inOrder.get(i).getValue().unpack();
+          counts[i] = Count.of(inOrder.get(i).getKey().values(), union, detail);
           if (detail.hasSketch() && counts[i].distinct().value() > 0) {
             oneOfEachKind.putIfAbsent(union.sketch().kind(), union.sketch());
           }
@@ -181,13 +179,16 @@ public final class Rollup {
 
   /**
    * One thread's way into the groups. It unites a run of rows of one group by itself, so that
-   * threads do not wait for each other where the groups are few.
+   * threads do not wait for each other where the groups are few. It looks up the groups of many
+   * runs at once, so that their cache misses overlap where the groups are many.
    */
   private final class Adder implements Tables.Visitor {
+    private static final int RUNS = 32;
+
     private final SavedKeys[] readers = new SavedKeys[query.keys().size()];
 
-    private Keys runKeys = new Keys(List.of());
-    private @Nullable Group run;
+    private final List<Map.Entry<Keys, Group>> runs = new ArrayList<>();
+    private final List<Map.Entry<Keys, Group>> made = new ArrayList<>();
 
     Adder() {
       for (int i = 0; i < readers.length; i++) {
@@ -205,22 +206,31 @@ public final class Rollup {
         keys[i] = readers[i].read(row);
       }
       var own = new Keys(List.of(keys));
-      if (run == null || !own.equals(runKeys)) {
-        endRun();
-        runKeys = own;
-        run = new Group(query.tables().system());
+      if (runs.isEmpty() || !own.equals(runs.get(runs.size() - 1).getKey())) {
+        if (runs.size() == RUNS) {
+          handOver();
+        }
+        runs.add(Map.entry(own, new Group(query.tables().system())));
       }
-      run.add(row.sketch(), row.rows());
+      runs.get(runs.size() - 1).getValue().add(row.sketch(), row.rows());
     }
 
-    void endRun() {
-      Group known = run == null ? null : groups.putIfAbsent(runKeys, run);
-      if (known != null && run != null) {
-        known.add(run);
-      } else if (run != null) {
-        inOrder.add(Map.entry(runKeys, run));
+    void handOver() {
+      var found = new @Nullable Group[runs.size()];
+      for (int i = 0; i < found.length; i++) {
+        found[i] = groups.get(runs.get(i).getKey());
       }
-      run = null;
+      for (int i = 0; i < found.length; i++) {
+        Map.Entry<Keys, Group> run = runs.get(i);
+        Group known =
+            found[i] != null ? found[i] : groups.putIfAbsent(run.getKey(), run.getValue());
+        if (known != null) {
+          known.add(run.getValue());
+        } else {
+          made.add(run);
+        }
+      }
+      runs.clear();
     }
   }
 }

@@ -78,6 +78,19 @@ class RollupTest {
         .isEqualTo(once);
   }
 
+  @Test
+  void theContentsOfManyFilesAreThoseOfAllTheirEvents() throws IOException {
+    var byDay = events.stream().collect(groupingBy(Event::day));
+    Contents contents = Contents.of(tables(List.copyOf(byDay.values())));
+    assertThat(contents.union().toBytes()).isEqualTo(sketch(events).toBytes());
+    assertThat(contents.rows()).isEqualTo(events.size());
+    assertThat(contents.sketches())
+        .isEqualTo(events.stream().map(event -> event.day() + event.land()).distinct().count());
+    assertThat(contents.keys())
+        .map(key -> key.distinct().value() + " from " + key.first() + " to " + key.last())
+        .containsExactly(DAYS + " from " + FIRST + " to " + LAST, "6 from early to rare");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "1d, 1, HLL",
