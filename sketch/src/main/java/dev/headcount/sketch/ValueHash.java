@@ -111,7 +111,7 @@ public final class ValueHash {
   }
 
   static byte[] bytes(BigDecimal number) {
-    return number.stripTrailingZeros().toPlainString().getBytes(UTF_8);
+    return new ValueText().add(number).toBytes();
   }
 
   private static boolean isWhole(double number) {

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headcount.sketch.bits.LittleEndian;
 import dev.headcount.sketch.hash.DecimalText;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.UUID;
 
 /**
  * Writes typed values as the text that they {@linkplain ValueHash count as}, one after another,
@@ -21,9 +23,10 @@ import java.util.Objects;
 public final class ValueText {
   private static final int SECONDS_PER_DAY = 86_400;
   private static final int NANOS_PER_SECOND = 1_000_000_000;
-  private static final int[] POWERS_OF_TEN = {
-    1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000
-  };
+  private static final int UUID_LENGTH = 36;
+  private static final long EIGHT_DIGITS = 100_000_000;
+  private static final long LOW_HALF = 0xffff_ffffL;
+  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
 
   private byte[] bytes = new byte[48];
   private int length;
@@ -106,9 +109,29 @@ public final class ValueText {
     return this;
   }
 
+  /** Appends an id in lower case and with hyphens. */
+  public ValueText add(UUID id) {
+    long second = hex(id.getMostSignificantBits());
+    long third = hex(id.getLeastSignificantBits() >>> 32);
+    long hyphen = '-';
+    reserve(UUID_LENGTH);
+    // Each word overwrites the end of the one before it.
+    LittleEndian.putLong(bytes, length, hex(id.getMostSignificantBits() >>> 32));
+    LittleEndian.putLong(bytes, length + 8, hyphen | (second & LOW_HALF) << 8 | hyphen << 40);
+    LittleEndian.putLong(bytes, length + 14, second >>> 32 | hyphen << 32);
+    LittleEndian.putLong(bytes, length + 19, (third & LOW_HALF) | hyphen << 32);
+    LittleEndian.putLong(bytes, length + 24, third >>> 32);
+    LittleEndian.putLong(bytes, length + 28, hex(id.getLeastSignificantBits()));
+    length += UUID_LENGTH;
+    return this;
+  }
+
   /** Appends a decimal number as plain text without trailing zeros after the point. */
   public ValueText add(BigDecimal number) {
-    return add(ValueHash.bytes(number));
+    BigInteger unscaled = number.unscaledValue();
+    return unscaled.bitLength() < 2 * Long.SIZE
+        ? addDecimal(unscaled.shiftRight(64).longValue(), unscaled.longValue(), number.scale())
+        : add(number.stripTrailingZeros().toPlainString());
   }
 
   private ValueText add(byte[] source) {
@@ -120,19 +143,60 @@ public final class ValueText {
    * does.
    */
   public ValueText addDecimal(long unscaled, int scale) {
-    long rest = unscaled;
+    return addDecimal(unscaled >> 63, unscaled, scale);
+  }
+
+  /** The same for an unscaled value of 128 bits, in two's complement. */
+  public ValueText addDecimal(long high, long low, int scale) {
+    if ((high | low) == 0) {
+      return addAscii('0');
+    } else if (high < 0) {
+      addAscii('-');
+    }
+    int start = length;
+    if (high < 0) {
+      addDigits(low == 0 ? -high : ~high, -low);
+    } else {
+      addDigits(high, low);
+    }
     int decimals = scale;
-    while (decimals > 0 && rest % 10 == 0) {
-      rest /= 10;
-      decimals--;
+    for (; decimals > 0 && bytes[length - 1] == '0'; decimals--) {
+      length--;
     }
-    if (decimals == 0) {
-      return add(rest);
-    } else if (decimals < 0 || decimals > Long.BYTES || rest < 0) {
-      return add(BigDecimal.valueOf(rest, decimals));
+    for (; decimals < 0; decimals++) {
+      addAscii('0');
     }
-    long one = POWERS_OF_TEN[decimals];
-    return add(rest / one).addAscii('.').digits((int) (rest % one), decimals);
+    return decimals == 0 ? this : placePoint(start, decimals);
+  }
+
+  /** Divides an unsigned number of 128 bits by 10^8, in steps that fit a long. */
+  private ValueText addDigits(long high, long low) {
+    if (high == 0 && low >= 0) {
+      return add(low);
+    }
+    long top = (high >>> 1) / (EIGHT_DIGITS / 2);
+    long middle = (high - top * EIGHT_DIGITS) << 32 | low >>> 32;
+    long last = (middle % EIGHT_DIGITS) << 32 | (low & LOW_HALF);
+    addDigits(top, (middle / EIGHT_DIGITS) << 32 | last / EIGHT_DIGITS).reserve(Long.BYTES);
+    LittleEndian.putLong(bytes, length, DecimalText.padded(last % EIGHT_DIGITS));
+    length += Long.BYTES;
+    return this;
+  }
+
+  /**
+   * Puts a point among the digits from {@code start} on, and zeros in front if they are too few.
+   */
+  private ValueText placePoint(int start, int decimals) {
+    int moved = Math.min(decimals, length - start);
+    int gap = Math.toIntExact(Math.max(0, decimals + 1L - (length - start)) + 1);
+    reserve(gap);
+    for (int at = length - 1; at >= length - moved; at--) {
+      bytes[at + gap] = bytes[at];
+    }
+    Arrays.fill(bytes, length - moved, length - moved + gap, (byte) '0');
+    length += gap;
+    bytes[length - decimals - 1] = '.';
+    return this;
   }
 
   /** Appends the date that is so many days after 1970-01-01, such as {@code 2025-03-09}. */
@@ -195,10 +259,13 @@ public final class ValueText {
         | (digits & 0xffff_0000_0000L) << 16;
   }
 
-  private ValueText digits(int value, int count) {
-    reserve(Long.BYTES);
-    LittleEndian.putLong(bytes, length, DecimalText.padded(value) >>> (-8 * count));
-    length += count;
-    return this;
+  /** The eight hexadecimal digits of the lower 32 bits, as a little-endian word. */
+  private static long hex(long bits) {
+    long nibbles = bits & LOW_HALF;
+    nibbles = (nibbles | nibbles << 16) & 0x0000_ffff_0000_ffffL;
+    nibbles = (nibbles | nibbles << 8) & 0x00ff_00ff_00ff_00ffL;
+    nibbles = Long.reverseBytes((nibbles | nibbles << 4) & (15 * EACH_BYTE));
+    long letters = ((nibbles + 6 * EACH_BYTE) >>> 4) & EACH_BYTE;
+    return nibbles + '0' * EACH_BYTE + ('a' - '0' - 10) * letters;
   }
 }

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +41,34 @@ class ValueTextTest {
       assertThat(read(new ValueText().addDecimal(value, scale)))
           .isEqualTo(BigDecimal.valueOf(value, scale).stripTrailingZeros().toPlainString());
     }
+  }
+
+  @Test
+  void decimalsOfEveryWidthAndScaleAreWrittenAsTheJdkWritesThem() {
+    var bits = new Random(1);
+    for (int i = 0; i < 50_000; i++) {
+      // Powers of two reach the ends of each word, and powers of ten leave zeros to strip.
+      BigInteger unscaled =
+          i < 840
+              ? BigInteger.ONE.shiftLeft(i / 6).add(BigInteger.valueOf(i / 2 % 3 - 1))
+              : new BigInteger(bits.nextInt(130), bits).multiply(BigInteger.TEN.pow(i % 13));
+      var number =
+          new BigDecimal(i % 2 == 0 ? unscaled : unscaled.negate(), random.nextInt(-3, 45));
+      assertThat(read(new ValueText().add("10").add(number)))
+          .isEqualTo("10" + number.stripTrailingZeros().toPlainString());
+    }
+  }
+
+  @Test
+  void idsAreWrittenAsTheJdkWritesThem() {
+    var text = new ValueText();
+    var expected = new StringBuilder();
+    for (int i = 0; i < 1000; i++) {
+      var id = new UUID(random.nextLong(), random.nextLong());
+      text.add(id);
+      expected.append(id);
+    }
+    assertThat(read(text)).isEqualTo(expected.toString());
   }
 
   @Test

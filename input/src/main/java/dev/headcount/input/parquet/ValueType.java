@@ -149,7 +149,7 @@ record ValueType(Type stored, int width, Kind kind, int scale, int integerBits) 
       }
       case UUID -> {
         long high = Long.reverseBytes(Bytes.word(bytes, start));
-        out.add(new UUID(high, Long.reverseBytes(Bytes.word(bytes, start + 8))).toString());
+        out.add(new UUID(high, Long.reverseBytes(Bytes.word(bytes, start + 8))));
       }
     }
   }
@@ -261,15 +261,16 @@ record ValueType(Type stored, int width, Kind kind, int scale, int integerBits) 
     }
   }
 
-  /** The unscaled value is big-endian, and most fit a long however wide their column is. */
+  /** The unscaled value is big-endian. Up to 38 digits fit two longs. */
   private void writeDecimal(byte[] bytes, int start, int length, ValueText out) {
-    long unscaled = length > 0 && bytes[start] < 0 ? -1 : 0;
-    int at = start;
-    while (at < start + length && (unscaled << 8) >> 8 == unscaled) {
-      unscaled = (unscaled << 8) | (bytes[at++] & 0xff);
-    }
-    if (at == start + length) {
-      out.addDecimal(unscaled, scale);
+    if (length <= 2 * Long.BYTES) {
+      long high = length > 0 && bytes[start] < 0 ? -1 : 0;
+      long low = high;
+      for (int at = start; at < start + length; at++) {
+        high = high << 8 | low >>> 56;
+        low = low << 8 | (bytes[at] & 0xff);
+      }
+      out.addDecimal(high, low, scale);
     } else if (length <= MAX_DECIMAL_BYTES) {
       out.add(new BigDecimal(new BigInteger(bytes, start, length), scale));
     } else {
