@@ -133,6 +133,9 @@ public final class Aggregation {
         return output;
       }
       sealed.remove();
+      // These rows would keep the table alive, though its memory is given back or spent anew.
+      key.pointTo(new byte[0], 0);
+      buffer.pointTo(new byte[0], 0);
     }
     if (isFinished) {
       budget.release();
