@@ -310,6 +310,21 @@ class DedupeCommandTest {
     assertThat(all.equals(Files.readString(output) + rest)).isTrue();
   }
 
+  @Test
+  void aFileThatHasBeenReadTakesNoMemory() throws Exception {
+    Path files = Files.createDirectory(folder.resolve("files"));
+    String rows = ("ann@example.org," + "x".repeat(100) + "\n").repeat(1500);
+    for (int i = 0; i < 400; i++) {
+      Files.writeString(files.resolve(i + ".csv"), "email,note\n" + rows);
+    }
+    ProcessBuilder small = Run.process("dedupe", "--threads=2", "--column=email", files);
+    small.command().add(1, "-Xmx40m");
+    Process process = small.start();
+
+    assertThat(new String(process.getInputStream().readAllBytes(), UTF_8)).hasLineCount(2);
+    assertThat(process.waitFor()).isZero();
+  }
+
   private static void send(Process process, String text) throws IOException {
     process.getOutputStream().write(text.getBytes(UTF_8));
     process.getOutputStream().flush();

@@ -68,10 +68,8 @@ final class ParquetReader implements SourceReader {
     return new Summary(rows, 0, List.of(), null);
   }
 
-  /** A read keeps every source's reader to its end, so this lets go of the footer too. */
   @Override
   public void close() throws IOException {
-    stretches.clear();
     file.close();
   }
 

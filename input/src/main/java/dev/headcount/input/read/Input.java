@@ -163,13 +163,13 @@ public final class Input {
     var filter = new Filter(conditions);
     var threads =
         new ReaderThreads<>(this, new Opener(formats, filter, wantsFolders), newSink, inOrder);
-    List<SourceReader> readers = threads.run();
+    List<SourceReader.Summary> summaries = threads.run();
     List<String> notes = new ArrayList<>();
     long rows = 0;
     long skipped = 0;
     InputException firstUnreadable = null;
-    for (int index = 0; index < readers.size(); index++) {
-      SourceReader.Summary summary = readers.get(index).summary();
+    for (int index = 0; index < summaries.size(); index++) {
+      SourceReader.Summary summary = summaries.get(index);
       // A folder may hold a stray file, which is named in the notes.
       if (summary.unreadable() != null && sources.get(index).isNamed()) {
         throw summary.unreadable();

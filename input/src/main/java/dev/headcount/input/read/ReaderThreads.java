@@ -6,6 +6,7 @@ import dev.headcount.input.Range;
 import dev.headcount.input.Sequencer;
 import dev.headcount.input.Sink;
 import dev.headcount.input.SourceReader;
+import dev.headcount.input.SourceReader.Summary;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
@@ -49,7 +50,13 @@ final class ReaderThreads<S extends Sink> {
   private static final class Job {
     final int index;
     final Sequencer deliveries = new Sequencer();
+
+    /**
+     * Is let go once it is closed, since a folder may have very many, each with its file's head.
+     */
     @Nullable SourceReader reader;
+
+    @Nullable Summary summary;
     int threads;
     boolean isDrained;
     volatile boolean isCancelled;
@@ -118,8 +125,8 @@ final class ReaderThreads<S extends Sink> {
     this.inOrder = inOrder;
   }
 
-  /** Reads everything, and returns the sources' readers in order. */
-  List<SourceReader> run() throws IOException {
+  /** Reads everything, and returns the sources' summaries in order. */
+  List<Summary> run() throws IOException {
     work(addSink(), true);
     for (Thread helper : helpers) {
       join(helper);
@@ -131,11 +138,11 @@ final class ReaderThreads<S extends Sink> {
     } else if (failure instanceof Error e) {
       throw e;
     }
-    List<SourceReader> readers = new ArrayList<>();
+    List<Summary> summaries = new ArrayList<>();
     for (Job job : jobs) {
-      readers.add(Objects.requireNonNull(job.reader));
+      summaries.add(Objects.requireNonNull(job.summary));
     }
-    return readers;
+    return summaries;
   }
 
   List<S> sinks() {
@@ -222,11 +229,14 @@ final class ReaderThreads<S extends Sink> {
     job.isDrained = true;
     if (--job.threads == 0) {
       active.remove(job);
+      SourceReader reader = job.reader;
+      job.reader = null;
       try {
-        if (job.reader != null) {
-          job.reader.close();
+        if (reader != null) {
+          reader.close();
+          job.summary = job.index < failedIndex ? reader.summary() : null;
         }
-      } catch (IOException e) {
+      } catch (IOException | RuntimeException | Error e) {
         fail(job.index, e);
       }
       notifyAll();
