@@ -8,8 +8,6 @@ final class GroupLimitException extends UncheckedIOException {
   private static final long serialVersionUID = 1;
 
   GroupLimitException(String limit) {
-    super(
-        new IOException(
-            "the input is over the limit of " + limit + "; count it in parts, with --where"));
+    super(new IOException("the input is over the limit of " + limit + "; count it in parts"));
   }
 }

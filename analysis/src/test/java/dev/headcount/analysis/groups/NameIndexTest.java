@@ -21,7 +21,7 @@ class NameIndexTest {
     add(index, 0, share);
     assertThatThrownBy(() -> add(index, share, 1_440_000_000 / Partition.COUNT))
         .hasRootCauseMessage(
-            "the input is over the limit of 1.4 billion groups; count it in parts, with --where");
+            "the input is over the limit of 1.4 billion groups; count it in parts");
     for (int group = 0; group < index.names(LAST).size(); group += 9973) {
       int id = index.find(keyOf(group));
       assertThat(id).isNotNegative();
